@@ -1,0 +1,1 @@
+"""Sentences, windows, model inputs, term matching and topics."""

@@ -1,0 +1,74 @@
+"""Matching terms whatever their letter case and plural ending."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from arde.types import Span
+
+# A word, or one symbol: "C++" is not "C". Hyphens only separate, so "wi-fi" is "wi fi".
+_TOKEN = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+|[^\s_-]")
+_IRREGULAR = {
+    "children": "child", "feet": "foot", "geese": "goose", "men": "man", "mice": "mouse",
+    "people": "person", "teeth": "tooth", "women": "woman", "calves": "calf", "halves": "half",
+    "knives": "knife", "leaves": "leaf", "lives": "life", "loaves": "loaf", "scarves": "scarf",
+    "shelves": "shelf", "wives": "wife", "quizzes": "quiz",
+}  # fmt: skip
+_ENDS_IN_S = {
+    "atlas", "bias", "bonus", "bus", "cactus", "campus", "canvas", "focus", "gas", "goods", "has",
+    "his", "ios", "its", "lens", "news", "octopus", "plus", "status", "stylus", "thermos", "this",
+    "virus", "was",
+}  # fmt: skip
+_DETERMINERS = {
+    "a", "an", "the", "this", "that", "these", "those", "my", "our", "your", "his", "her", "its",
+    "their", "some",
+}  # fmt: skip
+
+
+@lru_cache(maxsize=65536)
+def fold_word(word: str) -> str:
+    """A key that a word shares with its plural. It need not be a word itself."""
+    word = unicodedata.normalize("NFC", word.casefold())
+    word = _IRREGULAR.get(word, word)
+    if word.endswith("es") and (word[:-2] in _ENDS_IN_S or word.endswith("sses")):
+        return word[:-2]
+    if len(word) > 2 and word.endswith("s") and not word.endswith("ss") and word not in _ENDS_IN_S:
+        word = word[:-1]
+    if len(word) > 3 and word.endswith("ie"):
+        return word[:-2] + "y"
+    if word.endswith(("che", "she", "xe", "ze", "sse")) or (len(word) > 4 and word.endswith("oe")):
+        return word[:-1] if len(word) > 3 else word
+    return word
+
+
+def term_words(term: str) -> list[str]:
+    return _TOKEN.findall(term)
+
+
+def bare_term(term: str) -> str:
+    """The term in lower case, with single spaces and no leading determiner."""
+    words = term.lower().split()
+    while len(words) > 1 and words[0] in _DETERMINERS:
+        del words[0]
+    return " ".join(words)
+
+
+def fold_term(term: str) -> str:
+    """The key under which "The Batteries" and "battery" are one."""
+    return " ".join(map(fold_word, term_words(bare_term(term))))
+
+
+def find_terms(text: str, terms: Sequence[str]) -> Iterator[list[Span]]:
+    """For each term, its whole-word occurrences in cleaned text."""
+    tokens = list(_TOKEN.finditer(text)) if terms else []
+    keys = [fold_word(token[0]) for token in tokens]
+    for term in terms:
+        wanted = [fold_word(word) for word in term_words(term)]
+        spans: list[Span] = []
+        for index, key in enumerate(keys if wanted else ()):
+            if key == wanted[0] and keys[index : index + len(wanted)] == wanted:
+                span = tokens[index].start(), tokens[index + len(wanted) - 1].end()
+                if not spans or span[0] >= spans[-1][1]:
+                    spans.append(span)
+        yield spans

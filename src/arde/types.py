@@ -1,0 +1,88 @@
+"""The values that modules exchange. All offsets count code points, with the end excluded."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+Span = tuple[int, int]
+Array = NDArray[Any]
+
+
+class Sentiment(StrEnum):
+    POSITIVE = "positive"
+    NEUTRAL = "neutral"
+    NEGATIVE = "negative"
+
+
+# The column order of every distribution.
+LABELS = tuple(Sentiment)
+
+
+class Opinion(NamedTuple):
+    """Words that carry the opinion about an aspect."""
+
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Aspect:
+    """One mention of something, and what the text thinks of it."""
+
+    term: str
+    start: int
+    end: int
+    sentiment: Sentiment
+    confidence: float
+    normal: dict[Sentiment, float]
+    context: dict[Sentiment, float]
+    opinions: list[Opinion] = field(default_factory=list)
+    topic: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Document:
+    """The result for one text."""
+
+    text: str
+    aspects: list[Aspect]
+    not_mentioned: list[str]
+    calibrated: bool
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Target:
+    """A labelled aspect. None marks what its source does not say."""
+
+    start: int
+    end: int
+    sentiment: Sentiment | None  # None for "conflict": an aspect, but with no single label
+    opinions: tuple[Span, ...] | None = None
+    implicit: bool | None = None
+    key: str | None = None  # the row's name in its file
+    group: str | None = None  # ARTS: the source example
+    variant: str | None = None  # ARTS: how the source example was changed
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    def shifted(self, by: int) -> "Target":
+        opinions = self.opinions and tuple((a + by, b + by) for a, b in self.opinions)
+        return replace(self, start=self.start + by, end=self.end + by, opinions=opinions)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Example:
+    """A labelled text."""
+
+    text: str
+    targets: tuple[Target, ...]
+    exhaustive: bool = True  # every aspect is marked, so the rest of the text holds none
+
+    @property
+    def labelled(self) -> list[Target]:
+        return [target for target in self.targets if target.sentiment is not None]
