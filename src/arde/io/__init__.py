@@ -1,0 +1,1 @@
+"""Review tables in, results out, labelled data and model folders."""

@@ -1,0 +1,46 @@
+"""Checking labels and offsets, and repairing offsets that do not spell their term."""
+
+import re
+from difflib import SequenceMatcher
+
+from arde.errors import ArdeError, shorten
+from arde.types import Sentiment, Span
+
+
+def parse_sentiment(label: object, where: str) -> Sentiment | None:
+    """None for SemEval's `conflict`."""
+    name = str(label).strip().lower()
+    if name == "conflict":
+        return None
+    try:
+        return Sentiment(name)
+    except ValueError:
+        raise ArdeError(
+            f"{where}: the label {shorten(label)} is unknown. "
+            "Use positive, neutral, negative or conflict."
+        ) from None
+
+
+class SpanChecker:
+    def __init__(self) -> None:
+        self.repairs = 0
+
+    def span(self, text: str, term: str, start: int, end: int, where: str) -> Span:
+        """The given offsets, or else the nearest place that spells the term."""
+        if term.strip() and 0 <= start < end <= len(text) and text[start:end] == term:
+            return start, end
+        loose = r"\s*".join(re.escape(char) for char in term if not char.isspace())
+        found = [match.span() for match in re.finditer(loose, text, re.IGNORECASE) if match[0]]
+        if found:
+            self.repairs += 1
+            return min(found, key=lambda span: abs(span[0] - start))
+        # The sentence and the term may spell the word differently ("delivary").
+        if 0 <= start < end <= len(text) and term.strip():
+            similarity = SequenceMatcher(None, term.lower(), text[start:end].lower()).ratio()
+            if similarity >= 0.8:
+                self.repairs += 1
+                return start, end
+        raise ArdeError(
+            f"{where}: the term {shorten(term)} is not in {shorten(text)}. "
+            "Correct the term or the text."
+        )

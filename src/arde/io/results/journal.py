@@ -1,0 +1,77 @@
+"""The records of an unfinished run, kept beside its output so that `--resume` can continue it."""
+
+import json
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from arde.errors import ArdeError
+from arde.io.results.records import Record, encode
+
+log = logging.getLogger(__name__)
+
+
+def journal_path(output: Path) -> Path:
+    return output.with_name(output.name + ".partial")
+
+
+class Journal:
+    """A line that identifies the run, then its records. It can be iterated again and again."""
+
+    def __init__(self, output: Path, identity: dict[str, Any], resume: bool) -> None:
+        self.path = journal_path(output)
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self.done = 0
+        first_line = encode(identity)
+        if resume and self.path.exists():
+            self._recover(json.loads(first_line))
+        elif resume:
+            log.info("There is no unfinished run for %s, so this one starts from row 1.", output)
+        elif self.path.exists():
+            log.info("Starting afresh. To continue an unfinished run instead, add --resume.")
+        self._file = self.path.open("ab" if self.done else "wb", buffering=0)
+        if not self.done:
+            self._file.write(first_line)
+
+    def _recover(self, identity: dict[str, Any]) -> None:
+        with self.path.open("r+b") as file:
+            lines = _sound_lines(file)
+            earlier, size = next(lines, (identity, 0))
+            if changed := [key for key in identity if identity[key] != earlier.get(key)]:
+                raise ArdeError(
+                    f"Cannot resume from {self.path}: the {' and the '.join(changed)} changed "
+                    "since that run. Repeat its command, or drop --resume to start afresh."
+                )
+            for _, length in lines:
+                self.done, size = self.done + 1, size + length
+            file.truncate(size)
+        log.info("Resuming after row %s.", f"{self.done:,}")
+
+    def add(self, record: Record) -> None:
+        line = encode(record)
+        while line:  # an unbuffered write may take only part
+            line = line[self._file.write(line) :]
+        self.done += 1
+
+    def __iter__(self) -> Iterator[Record]:
+        with self.path.open("rb") as file:
+            next(file)
+            yield from map(json.loads, file)
+
+    def close(self, keep: bool) -> None:
+        self._file.close()
+        if not keep:
+            self.path.unlink(missing_ok=True)
+
+
+def _sound_lines(file: Iterator[bytes]) -> Iterator[tuple[dict[str, Any], int]]:
+    """Up to the first line that a kill or a crash left incomplete."""
+    for line in file:
+        try:
+            content = json.loads(line)
+        except ValueError:
+            return
+        if not line.endswith(b"\n") or not isinstance(content, dict):
+            return
+        yield content, len(line)
