@@ -1,0 +1,1 @@
+"""Everything that answers: given a sentence and an aspect, which two distributions?"""

@@ -1,0 +1,128 @@
+"""Running a model folder with ONNX Runtime."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from arde.debias import softmax
+from arde.errors import ArdeError
+from arde.io.manifest import TOKENIZER, WEIGHTS, Manifest, damaged
+from arde.scorers.base import NO_SCORES, Query, Scorer, Scores, window_bytes
+from arde.text.inputs import InputBuilder, Tokens, View
+from arde.text.tagging import decode_aspects, decode_spans
+from arde.types import Array, Span
+
+
+def usable_cores() -> int:
+    """The cores this process may run on, within a container's CPU quota."""
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    try:
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+    except (OSError, ValueError):  # no cgroup, or its quota is "max"
+        return cores
+    return max(1, min(cores, -(-quota // period)))
+
+
+def open_session(model: str | bytes, device: str = "cpu") -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4  # failures arrive as exceptions
+    providers = ["CUDAExecutionProvider"] * (device == "cuda") + ["CPUExecutionProvider"]
+    return onnxruntime.InferenceSession(model, options, providers=providers)
+
+
+class OnnxScorer(Scorer):
+    """One sentence a call, on as many single-threaded workers as there are cores.
+
+    Dynamic int8 takes its scale from the whole input, so batching would let a sentence's
+    neighbours change its result.
+    """
+
+    def __init__(
+        self, folder: Path, manifest: Manifest, threads: int | None = None, device: str = "cpu"
+    ) -> None:
+        if (
+            device == "cuda"
+            and "CUDAExecutionProvider" not in onnxruntime.get_available_providers()
+        ):
+            raise ArdeError(
+                "ONNX Runtime has no CUDA support here. Install onnxruntime-gpu in place of "
+                "onnxruntime, or use device cpu."
+            )
+        try:
+            tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+            self.session = open_session(str(folder / WEIGHTS), device)
+        except Exception as error:  # noqa: BLE001  (both libraries raise plain Exception)
+            raise damaged(folder, str(error).partition("\n")[0]) from None
+        self.manifest = manifest
+        self.inputs = InputBuilder(tokenizer, manifest.design.strategy, manifest.max_tokens)
+        self.threads = threads or usable_cores()
+        self.finds_aspects = manifest.extraction_threshold is not None
+        self.sees_aspect = manifest.design.sees_aspect
+        self.window_bytes = window_bytes(manifest.max_tokens)
+        self._takes_types = any(given.name == "type_ids" for given in self.session.get_inputs())
+
+    def score(self, queries: Sequence[Query]) -> list[Scores | ArdeError]:
+        if self.threads == 1 or len(queries) <= 1:
+            return [self._try(query) for query in queries]
+        with ThreadPoolExecutor(self.threads) as pool:
+            return list(pool.map(self._try, queries))
+
+    def feed(self, tokens: Tokens) -> dict[str, Array]:
+        feed = {"ids": np.array([tokens.ids], dtype=np.int64)}
+        if self._takes_types:
+            feed["type_ids"] = np.array([tokens.type_ids], dtype=np.int64)
+        return feed
+
+    def _try(self, query: Query) -> Scores | ArdeError:
+        try:
+            bare = self.inputs.bare(query.text)
+            if self.manifest.design.strategy is None:
+                return self._score_by_span(query, bare)
+            return self._score_by_token(query, bare)
+        except ArdeError as error:
+            return error
+
+    def _run(self, tokens: Tokens) -> list[Array]:
+        return [output[0] for output in self.session.run(None, self.feed(tokens))]
+
+    def _score_by_token(self, query: Query, bare: Tokens) -> Scores:
+        text, spans = query
+        logits, tags, links = self._run(bare)
+        if spans is None:
+            assert self.manifest.extraction_threshold is not None
+            spans = decode_aspects(text, bare, softmax(tags), self.manifest.extraction_threshold)
+        if not spans:
+            return NO_SCORES
+        views = [self.inputs.normal(text, bare, span) for span in spans]
+        pooled = [
+            v.pooling @ (logits if v.tokens is bare else self._run(v.tokens)[0]) for v in views
+        ]
+        both = softmax(np.array([self.inputs.context(bare).pooling @ logits, *pooled]))
+        opinions = [self._opinions(text, view, links) for view in views]
+        return Scores(spans, both[1:], np.tile(both[0], (len(spans), 1)), opinions)
+
+    def _opinions(self, text: str, view: View, links: Array) -> list[Span]:
+        if not self.manifest.finds_opinions:
+            return []
+        chosen = links[slice(*view.span)].sum(axis=0) > 0
+        chosen[slice(*view.span)] = False
+        return decode_spans(text, view.tokens, chosen, np.zeros_like(chosen))
+
+    def _score_by_span(self, query: Query, bare: Tokens) -> Scores:
+        spans = query.spans or ()
+        views = [
+            self.inputs.context(bare),
+            *(self.inputs.normal(query.text, bare, s) for s in spans),
+        ]
+        feed = self.feed(bare) | {"spans": np.array([v.span for v in views], dtype=np.int64)}
+        both = softmax(self.session.run(None, feed)[0])
+        normal = both[1:] if self.sees_aspect else np.tile(both[0], (len(spans), 1))
+        return Scores.of(spans, normal, both[0])
