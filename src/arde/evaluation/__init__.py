@@ -1,0 +1,1 @@
+"""Metrics, slices and the choice of λ."""

@@ -1,0 +1,54 @@
+"""Everything that `arde evaluate` reports, as plain data."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from arde.evaluation.metrics import classification, gain_interval, robustness_score
+from arde.evaluation.scored import Scored, label_indices
+from arde.types import Array, Target
+
+
+def _slices(targets: Sequence[Target]) -> Iterator[tuple[str, Array]]:
+    for name, flag in (("explicit", False), ("implicit", True)):
+        yield name, np.array([target.implicit is flag for target in targets])
+    for variant in sorted({target.variant for target in targets if target.variant}):
+        yield variant, np.array([target.variant == variant for target in targets])
+
+
+def label_figures(targets: Sequence[Target], predicted: Array) -> dict[str, Any]:
+    """For one set of predictions: the whole set, its slices and, for ARTS, ARS."""
+    gold = label_indices(targets)
+    figures = {"n": len(gold), **classification(gold, predicted)}
+    if all(target.group is not None for target in targets):
+        figures["ars"] = robustness_score(gold == predicted, [target.group for target in targets])
+    figures["slices"] = {}
+    for name, rows in _slices(targets):
+        if rows.any():
+            part = classification(gold[rows], predicted[rows])
+            figures["slices"][name] = {"n": int(rows.sum())} | {
+                key: part[key] for key in ("accuracy", "macro_f1")
+            }
+    return figures
+
+
+def arde_figures(scored: Scored, lambda_: float, sees_aspect: bool) -> dict[str, Any]:
+    """The figures after ARDE, with those at λ = 0 under `before`.
+
+    `gain` is None for a model that is never told the aspect, whose two views are equal.
+    """
+    before, after = scored.predicted(0), scored.predicted(lambda_ if sees_aspect else 0)
+    figures = label_figures(scored.targets, after)
+    figures |= {"lambda": lambda_, "before": label_figures(scored.targets, before), "gain": None}
+    if sees_aspect:
+        groups: list[Hashable] = [
+            target.group or example.text
+            for example in scored.examples
+            for target in example.labelled
+        ]
+        figures["gain"] = {
+            "accuracy": figures["accuracy"] - figures["before"]["accuracy"],
+            "interval": gain_interval(before == scored.gold, after == scored.gold, groups),
+        }
+    return figures

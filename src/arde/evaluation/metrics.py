@@ -1,0 +1,75 @@
+"""Figures computed from label indices and spans."""
+
+from collections.abc import Hashable, Sequence, Set
+from typing import Any
+
+import numpy as np
+
+from arde.types import LABELS, Array
+
+
+def accuracy(gold: Array, predicted: Array) -> float:
+    return float(np.mean(gold == predicted))
+
+
+def confusion(gold: Array, predicted: Array) -> Array:
+    """Rows are gold labels, and columns are predictions."""
+    return np.bincount(gold * 3 + predicted, minlength=9).reshape(3, 3)
+
+
+def precision_recall_f1(hits: int, predicted: int, gold: int) -> dict[str, float]:
+    return {
+        "precision": hits / predicted if predicted else 0.0,
+        "recall": hits / gold if gold else 0.0,
+        "f1": 2 * hits / (predicted + gold) if hits else 0.0,
+    }
+
+
+def set_scores(gold: Set[Hashable], predicted: Set[Hashable]) -> dict[str, float]:
+    return precision_recall_f1(len(gold & predicted), len(predicted), len(gold))
+
+
+def classification(gold: Array, predicted: Array) -> dict[str, Any]:
+    """Macro-F1 averages over the classes that occur in the gold labels or the predictions."""
+    table = confusion(gold, predicted)
+    per_class = {
+        str(label): precision_recall_f1(
+            int(table[i, i]), int(table[:, i].sum()), int(table[i].sum())
+        )
+        | {"n": int(table[i].sum())}
+        for i, label in enumerate(LABELS)
+    }
+    present = table.sum(axis=0) + table.sum(axis=1) > 0
+    return {
+        "accuracy": accuracy(gold, predicted),
+        "macro_f1": float(np.array([row["f1"] for row in per_class.values()])[present].mean()),
+        "per_class": per_class,
+        "confusion": table.tolist(),
+    }
+
+
+def robustness_score(correct: Array, groups: Sequence[Hashable]) -> float:
+    """ARS: the share of groups in which every row is right."""
+    failed = {group for group, right in zip(groups, correct, strict=True) if not right}
+    return 1 - len(failed) / len(set(groups))
+
+
+def gain_interval(before: Array, after: Array, groups: Sequence[Hashable]) -> tuple[float, float]:
+    """A 95% paired bootstrap interval for the change in accuracy between two right/wrong arrays.
+
+    Whole groups are resampled, because rows of one sentence or source example are not independent.
+    """
+    numbers: dict[Hashable, int] = {}
+    member = np.array([numbers.setdefault(group, len(numbers)) for group in groups])
+    gains = np.bincount(member, weights=after.astype(float) - before)
+    sizes = np.bincount(member)
+    random = np.random.default_rng(0)
+    draws = (random.integers(len(sizes), size=len(sizes)) for _ in range(2000))
+    low, high = np.quantile([gains[d].sum() / sizes[d].sum() for d in draws], [0.025, 0.975])
+    return float(low), float(high)
+
+
+def calibration_error(confidence: Array, correct: Array, bins: int = 10) -> float:
+    """Expected calibration error over bins of equal width."""
+    member = np.minimum((confidence * bins).astype(int), bins - 1)
+    return float(np.abs(np.bincount(member, weights=confidence - correct)).sum() / len(correct))

@@ -1,0 +1,62 @@
+"""Labelled rows beside a scorer's two distributions: all that a λ sweep needs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from arde.calibration import Calibration, fit_calibration
+from arde.debias import LAMBDA_GRID, decide
+from arde.errors import ArdeError
+from arde.evaluation.metrics import accuracy
+from arde.scorers.base import Query, Scorer
+from arde.types import LABELS, Array, Example, Target
+
+
+def label_indices(targets: Sequence[Target]) -> Array:
+    return np.array([LABELS.index(target.sentiment) for target in targets])
+
+
+@dataclass(frozen=True)
+class Scored:
+    examples: Sequence[Example]
+    normal: Array  # one row for each labelled target of the examples, in order
+    context: Array
+
+    @cached_property
+    def targets(self) -> list[Target]:
+        return [target for example in self.examples for target in example.labelled]
+
+    @cached_property
+    def gold(self) -> Array:
+        return label_indices(self.targets)
+
+    def predicted(self, lambda_: float) -> Array:
+        return decide(self.normal, self.context, lambda_)
+
+    def accuracy(self, lambda_: float) -> float:
+        return accuracy(self.gold, self.predicted(lambda_))
+
+    def best_lambda(self) -> float:
+        """The most accurate λ on the grid. 0 is allowed, and a tie goes to the smaller."""
+        return max(LAMBDA_GRID, key=self.accuracy)
+
+    def answer_probability(self, lambda_: float) -> Array:
+        return np.asarray(self.normal[np.arange(len(self.gold)), self.predicted(lambda_)])
+
+    def calibration(self, lambda_: float) -> Calibration | None:
+        correct = self.predicted(lambda_) == self.gold
+        return fit_calibration(self.answer_probability(lambda_), correct)
+
+
+def score_examples(scorer: Scorer, examples: Sequence[Example]) -> Scored:
+    """Score each example as one input, with no sentence splitting."""
+    queries = [Query(e.text, [t.span for t in e.labelled]) for e in examples if e.labelled]
+    normal, context = [], []
+    for scores in scorer.score(queries):
+        if isinstance(scores, ArdeError):
+            raise scores
+        normal.append(scores.normal)
+        context.append(scores.context)
+    return Scored(examples, np.concatenate(normal), np.concatenate(context))

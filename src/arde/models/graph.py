@@ -1,0 +1,119 @@
+"""Tracing a network into an ONNX graph, and fusing its attention."""
+
+import io
+import warnings
+from collections.abc import Iterable
+
+import onnx
+import torch
+from onnx import NodeProto, helper, numpy_helper
+from torch import Tensor, nn
+
+from arde.models.network import Network
+from arde.models.transformer import EncoderNetwork
+
+RUNTIME_DOMAIN = "com.microsoft"  # ONNX Runtime's fused operators
+# Each parameter is a graph input with this prefix, until its values are attached.
+PARAMETER = "network."
+
+
+class _Single(nn.Module):
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, ids: Tensor, other: Tensor) -> tuple[Tensor, ...]:
+        return self.network.single(ids, other)
+
+
+def sample_inputs(network: Network, length: int) -> tuple[Tensor, Tensor]:
+    ids = torch.arange(length)[None] % 3 + 2
+    if "spans" in network.graph_inputs:
+        return ids, torch.tensor([[0, length], *([i, i + 2] for i in range(length // 3))])
+    return ids, torch.zeros_like(ids)
+
+
+def trace(network: Network) -> onnx.ModelProto:
+    """The graph without its weights, so that each keeps its PyTorch name."""
+    if isinstance(network, EncoderNetwork):
+        network.encoder.set_attn_implementation("eager")
+    axes = {"ids": {1: "tokens"}, "type_ids": {1: "tokens"}, "spans": {0: "views"}}
+    buffer = io.BytesIO()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # the export is checked by its results instead
+        torch.onnx.export(
+            _Single(network).eval(),
+            sample_inputs(network, 7),
+            buffer,  # type: ignore[arg-type]
+            dynamo=False,
+            export_params=False,
+            do_constant_folding=False,
+            opset_version=20,
+            input_names=list(network.graph_inputs),
+            output_names=list(network.graph_outputs),
+            dynamic_axes={name: axes[name] for name in network.graph_inputs},
+        )
+    model = onnx.load_from_string(buffer.getvalue())
+    # The tracer makes parameters that happen to be equal copies of one. Each needs its own values.
+    names = {PARAMETER + name for name in network.state_dict()}
+    keep_needed(model.graph, [n for n in model.graph.node if names.isdisjoint(n.output)])
+    model.opset_import.append(helper.make_opsetid(RUNTIME_DOMAIN, 1))
+    if isinstance(network, EncoderNetwork):
+        _fuse_attention(model.graph, getattr(network.encoder.config, "num_attention_heads", 0))
+    return model
+
+
+class Producers:
+    """Walks a graph backwards."""
+
+    def __init__(self, nodes: Iterable[NodeProto]) -> None:
+        self._nodes = {output: node for node in nodes for output in node.output}
+
+    def follow(self, value: str, *kinds: str) -> NodeProto | None:
+        """The last node, if `value` comes from a chain of these operators by first inputs."""
+        node = None
+        for kind in kinds:
+            node = self._nodes.get(value)
+            if node is None or node.op_type != kind:
+                return None
+            value = node.input[0] if node.input else ""
+        return node
+
+
+def _fuse_attention(graph: onnx.GraphProto, heads: int) -> None:
+    """Make each plain attention block one operator. Other kinds stay as they were traced."""
+    producers = Producers(graph.node)
+    follow = producers.follow
+    for node in graph.node:
+        mixing = node.op_type == "Reshape" and follow(node.input[0], "Transpose", "MatMul")
+        scaling = mixing and follow(mixing.input[0], "Softmax", "Mul")
+        scores = scaling and follow(scaling.input[0], "MatMul")
+        if not (heads and mixing and scaling and scores):
+            continue
+        scale = follow(scaling.input[1], "Constant")
+        query = follow(scores.input[0], "Transpose", "Reshape")
+        key = follow(scores.input[1], "Transpose", "Reshape")
+        value = follow(mixing.input[1], "Transpose", "Reshape")
+        if scale and query and key and value:
+            fused = helper.make_node(
+                "MultiHeadAttention",
+                [query.input[0], key.input[0], value.input[0]],
+                list(node.output),
+                domain=RUNTIME_DOMAIN,
+                num_heads=heads,
+                scale=float(numpy_helper.to_array(scale.attribute[0].t)),
+            )
+            node.CopyFrom(fused)
+
+
+def keep_needed(graph: onnx.GraphProto, nodes: list[NodeProto]) -> None:
+    """Set the graph's nodes to those that an output depends on."""
+    needed = {output.name for output in graph.output}
+    kept = []
+    for node in reversed(nodes):
+        if needed.intersection(node.output):
+            needed.update(node.input)
+            node.doc_string = ""  # the tracer may leave source paths here
+            kept.append(node)
+    del graph.node[:]
+    graph.node.extend(reversed(kept))

@@ -1,0 +1,76 @@
+"""A network in memory, with what it needs to read text."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from arde.debias import softmax
+from arde.io.manifest import Manifest
+from arde.models.network import Network, Output, make_batch
+from arde.scorers.base import Query, Scorer, Scores, window_bytes
+from arde.scorers.batching import by_length
+from arde.text.inputs import InputBuilder, Tokens, View
+from arde.types import Array
+
+
+def _length(tokens: Tokens) -> int:
+    return len(tokens.ids)
+
+
+@dataclass
+class Model(Scorer):
+    """As a scorer it answers given aspects in full precision, for development and reproduction."""
+
+    network: Network
+    inputs: InputBuilder
+    manifest: Manifest
+
+    def __post_init__(self) -> None:
+        self.sees_aspect = self.manifest.design.sees_aspect
+        self.window_bytes = window_bytes(self.manifest.max_tokens)
+
+    def score(self, queries: Sequence[Query]) -> list[Scores]:
+        asked = []
+        for text, spans in queries:
+            bare = self.inputs.bare(text)
+            normal = [self.inputs.normal(text, bare, span) for span in spans or ()]
+            asked.append([self.inputs.context(bare), *(normal if self.sees_aspect else ())])
+        by_input: dict[Tokens, list[View]] = defaultdict(list)
+        for view in (view for views in asked for view in views):
+            by_input[view.tokens].append(view)
+        answers: dict[int, Array] = {}
+        for inputs in by_length(by_input, _length):
+            views = [view for tokens in inputs for view in by_input[tokens]]
+            logits = self._run(inputs, views).sentiment.cpu().numpy()
+            answers.update(zip(map(id, views), softmax(logits), strict=True))
+        results = []
+        for (_, spans), views in zip(queries, asked, strict=True):
+            context, *rest = (answers[id(view)] for view in views)
+            spans = spans or ()
+            results.append(Scores.of(spans, np.array(rest or [context] * len(spans)), context))
+        return results
+
+    def tag(self, texts: Sequence[str]) -> list[tuple[Tokens, Array]]:
+        """Each text's tokens and their (tokens, 3) tag probabilities."""
+        bare = [self.inputs.bare(text) for text in texts]
+        tags: dict[Tokens, Array] = {}
+        for inputs in by_length(bare, _length):
+            logits = self._run(inputs, []).tags
+            assert logits is not None
+            tags.update(zip(inputs, softmax(logits.cpu().numpy()), strict=True))
+        return [(tokens, tags[tokens]) for tokens in bare]
+
+    @torch.no_grad()
+    def attention(self, view: View) -> Array | None:
+        self.network.eval()
+        weights = self.network.attention(make_batch([view.tokens], [view], self.network.device))
+        return None if weights is None else weights[0].cpu().numpy()
+
+    @torch.no_grad()
+    def _run(self, inputs: Sequence[Tokens], views: Sequence[View]) -> Output:
+        self.network.eval()
+        output: Output = self.network(make_batch(inputs, views, self.network.device))
+        return output

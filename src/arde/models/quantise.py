@@ -1,0 +1,124 @@
+"""Attaching int8 weights to a traced graph, and reading them back for PyTorch."""
+
+from enum import StrEnum
+from pathlib import Path
+
+import numpy as np
+import onnx
+from onnx import NodeProto, TensorProto, helper, numpy_helper
+
+from arde.models.graph import PARAMETER, RUNTIME_DOMAIN, Producers, keep_needed
+from arde.types import Array
+
+# A matrix W is stored as integers and one scale for each row: under W.rows for an embedding
+# table, and transposed under W.columns for a linear layer.
+_ROWS, _COLUMNS, _SCALE = ".rows", ".columns", ".scale"
+# Smaller matrices, such as the output heads, cost little and suffer most from rounding.
+_MIN_SIDE = 16
+
+
+class Precision(StrEnum):
+    """From fastest to most faithful."""
+
+    INT8 = "int8"
+    INT8_WEIGHTS = "int8 weights"  # as small, but computes in float32
+    FLOAT32 = "float32"
+
+
+def _round(matrix: Array, limit: int) -> tuple[Array, Array]:
+    scale = (np.maximum(np.abs(matrix).max(axis=1), 1e-12) / limit).astype(np.float32)
+    return np.round(matrix / scale[:, None]).astype(np.int8), scale
+
+
+class _Rewriter:
+    def __init__(self, nodes: list[NodeProto], weights: dict[str, Array], precision: Precision):
+        self.producers = Producers(nodes)
+        self.weights = weights
+        self.precision = precision
+        self.stored: dict[str, Array] = {}
+
+    def rewrite(self, node: NodeProto) -> list[NodeProto]:
+        if node.op_type == "Gather" and self._is_large(node.input[0]):
+            return self._embedding(node)
+        if node.op_type == "MatMul" and (weight := self._linear_weight(node)):
+            return self._linear(node.input[0], weight, None, node.output[0])
+        if node.op_type == "Add" and node.input[0] in self.weights:
+            product = self.producers.follow(node.input[1], "MatMul")
+            if product and (weight := self._linear_weight(product)):
+                return self._linear(product.input[0], weight, node.input[0], node.output[0])
+        return [node]
+
+    def _is_large(self, name: str) -> bool:
+        shape = self.weights[name].shape if name in self.weights else ()
+        return (
+            self.precision is not Precision.FLOAT32 and len(shape) == 2 and min(shape) >= _MIN_SIDE
+        )
+
+    def _linear_weight(self, product: NodeProto) -> str | None:
+        transpose = self.producers.follow(product.input[1], "Transpose")
+        return transpose.input[0] if transpose and self._is_large(transpose.input[0]) else None
+
+    def _embedding(self, node: NodeProto) -> list[NodeProto]:
+        (name, ids), out = node.input, node.output[0]
+        integers, scale = _round(self.weights[name], 127)
+        self.stored |= {name + _ROWS: integers, name + _SCALE: scale[:, None]}
+        return [
+            helper.make_node("Gather", [name + _ROWS, ids], [f"{out}/int8"]),
+            helper.make_node("Gather", [name + _SCALE, ids], [f"{out}/scale"]),
+            helper.make_node("Cast", [f"{out}/int8"], [f"{out}/float"], to=TensorProto.FLOAT),
+            helper.make_node("Mul", [f"{out}/float", f"{out}/scale"], [out]),
+        ]
+
+    def _linear(self, source: str, name: str, bias: str | None, out: str) -> list[NodeProto]:
+        # AVX2's integer multiply saturates on full-range weights, so that path keeps 7 bits.
+        integers, scale = _round(
+            self.weights[name], 64 if self.precision is Precision.INT8 else 127
+        )
+        self.stored |= {name + _COLUMNS: integers.T, name + _SCALE: scale}
+        if self.precision is Precision.INT8:
+            inputs = [source, name + _COLUMNS, name + _SCALE, *(["", bias] if bias else [])]
+            return [helper.make_node("DynamicQuantizeMatMul", inputs, [out], domain=RUNTIME_DOMAIN)]
+        product = f"{out}/product" if bias else out
+        return [
+            helper.make_node("Cast", [name + _COLUMNS], [f"{out}/float"], to=TensorProto.FLOAT),
+            helper.make_node("Mul", [f"{out}/float", name + _SCALE], [f"{out}/weight"]),
+            helper.make_node("MatMul", [source, f"{out}/weight"], [product]),
+            *([helper.make_node("Add", [product, bias], [out])] if bias else []),
+        ]
+
+
+def with_weights(
+    traced: onnx.ModelProto, weights: dict[str, Array], precision: Precision
+) -> onnx.ModelProto:
+    """A runnable copy of a traced graph."""
+    model = onnx.ModelProto()
+    model.CopyFrom(traced)
+    graph = model.graph
+    named = {PARAMETER + name: value for name, value in weights.items()}
+    rewriter = _Rewriter(list(graph.node), named, precision)
+    keep_needed(graph, [new for node in list(graph.node) for new in rewriter.rewrite(node)])
+    used = {name for node in graph.node for name in node.input}
+    for name, value in (named | rewriter.stored).items():
+        if name in used:
+            graph.initializer.append(numpy_helper.from_array(np.ascontiguousarray(value), name))
+    inputs = [given for given in graph.input if given.name not in named]
+    del graph.input[:]
+    graph.input.extend(inputs)
+    return model
+
+
+def read_weights(path: Path) -> dict[str, Array]:
+    """The float32 weights under their PyTorch names."""
+    stored = {
+        tensor.name.removeprefix(PARAMETER): numpy_helper.to_array(tensor)
+        for tensor in onnx.load(path, load_external_data=False).graph.initializer
+    }
+    weights = {}
+    for name, value in stored.items():
+        base, dot, kind = name.rpartition(".")
+        if dot + kind in (_ROWS, _COLUMNS):
+            product = value * stored[base + _SCALE]
+            weights[base] = product if dot + kind == _ROWS else product.T
+        elif dot + kind != _SCALE:
+            weights[name] = value.copy()
+    return weights

@@ -1,0 +1,107 @@
+"""The networks that are built on a Hugging Face encoder."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from arde.design import PositionBias
+from arde.models.network import Batch, Network, Output
+from arde.models.position import bias_module
+
+_LINK_WIDTH = 64
+_LINK_REACH = 16  # tokens further apart than this share one distance term
+
+
+class EncoderNetwork(Network):
+    def __init__(self, encoder: Any) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.dropout = nn.Dropout(0.1)
+
+    def _encode(self, ids: Tensor, type_ids: Tensor, mask: Tensor | None, **options: bool) -> Any:
+        has_types = getattr(self.encoder.config, "type_vocab_size", 0) > 1
+        types = {"token_type_ids": type_ids} if has_types else {}
+        attention_mask = None if mask is None else mask.long()
+        return self.encoder(input_ids=ids, attention_mask=attention_mask, **types, **options)
+
+    def states(self, ids: Tensor, type_ids: Tensor, mask: Tensor | None) -> Tensor:
+        states: Tensor = self.dropout(self._encode(ids, type_ids, mask).last_hidden_state)
+        return states
+
+    def attention(self, batch: Batch) -> Tensor:
+        """The last layer's attention, averaged over heads and over the tokens a view pools."""
+        self.encoder.set_attn_implementation("eager")  # the fused kinds do not return weights
+        output = self._encode(batch.ids, batch.type_ids, batch.mask, output_attentions=True)
+        weights = output.attentions[-1].mean(dim=1)
+        return torch.einsum("vt,vts->vs", batch.pooling, weights[batch.rows])
+
+
+class TaggingNetwork(EncoderNetwork):
+    """All four ARDE strategies, with heads that find aspects and their opinion words.
+
+    The sentiment head is linear, so pooling its per-token logits equals classifying the pooled
+    states. The exported graph therefore needs no spans, and one run answers whatever it finds.
+    """
+
+    graph_inputs = ("ids", "type_ids")
+    graph_outputs = ("sentiment", "tags", "opinions")
+
+    def __init__(self, encoder: Any) -> None:
+        super().__init__(encoder)
+        width = encoder.config.hidden_size
+        self.sentiment = nn.Linear(width, 3)
+        self.tagger = nn.Linear(width, 3)
+        self.link_query = nn.Linear(width, _LINK_WIDTH)
+        self.link_key = nn.Linear(width, _LINK_WIDTH)
+        self.link_distance = nn.Parameter(-torch.arange(-_LINK_REACH, _LINK_REACH + 1).abs() / 4)
+
+    def _heads(self, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        index = torch.arange(states.shape[1], device=states.device)
+        distance = (index[None] - index[:, None]).clamp(-_LINK_REACH, _LINK_REACH) + _LINK_REACH
+        links = self.link_query(states) @ self.link_key(states).transpose(1, 2) * _LINK_WIDTH**-0.5
+        return self.sentiment(states), self.tagger(states), links + self.link_distance[distance]
+
+    def forward(self, batch: Batch) -> Output:
+        sentiment, tags, links = self._heads(self.states(batch.ids, batch.type_ids, batch.mask))
+        index = torch.arange(tags.shape[1], device=tags.device)
+        inside = ((index >= batch.spans[:, :1]) & (index < batch.spans[:, 1:])).float()
+        return Output(
+            torch.einsum("vt,vtc->vc", batch.pooling, sentiment[batch.rows]),
+            tags,
+            torch.einsum("vt,vts->vs", inside / inside.sum(1, keepdim=True), links[batch.rows]),
+        )
+
+    def single(self, ids: Tensor, other: Tensor) -> tuple[Tensor, ...]:
+        return self._heads(self.states(ids, other, None))
+
+
+class MaxPoolNetwork(EncoderNetwork):
+    """The position-bias paper's RoBERTa model: bias on the last states, then max-pooling."""
+
+    def __init__(self, encoder: Any, bias: PositionBias) -> None:
+        super().__init__(encoder)
+        width = encoder.config.hidden_size
+        self.bias = bias_module(bias)
+        self.head = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, 3))
+
+    def _pool(self, states: Tensor, spans: Tensor, mask: Tensor) -> Any:
+        biased = self.bias(states, spans, mask.sum(dim=1))
+        return biased.masked_fill(~mask[:, :, None], -torch.inf).max(dim=1)
+
+    def forward(self, batch: Batch) -> Output:
+        states = self.states(batch.ids, batch.type_ids, batch.mask)[batch.rows]
+        pooled = self._pool(states, batch.spans, batch.mask[batch.rows])
+        return Output(self.head(pooled.values))
+
+    def single(self, ids: Tensor, other: Tensor) -> tuple[Tensor, ...]:
+        rows = torch.zeros_like(other[:, 0])
+        states = self.states(ids, torch.zeros_like(ids), None)[rows]
+        return (self.head(self._pool(states, other, ids[rows] >= 0).values),)
+
+    def attention(self, batch: Batch) -> Tensor:
+        """The share of the pooled features that each token supplies."""
+        states = self.states(batch.ids, batch.type_ids, batch.mask)[batch.rows]
+        winners = self._pool(states, batch.spans, batch.mask[batch.rows]).indices
+        shares: Tensor = nn.functional.one_hot(winners, states.shape[1]).float().mean(dim=1)
+        return shares

@@ -1,0 +1,46 @@
+"""A whole training run: fit, export, and record how the model was made."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from arde.io.manifest import Manifest, check_destination
+from arde.models.model import Model
+from arde.training.loop import Progress, fit
+from arde.training.saving import save_model
+from arde.training.settings import Settings
+from arde.types import Example
+
+
+def train_and_save(
+    model: Model,
+    train: Sequence[Example],
+    dev: Sequence[Example],
+    settings: Settings,
+    folder: Path,
+    sources: dict[str, Any],
+    progress: Progress = lambda done: None,
+) -> Manifest:
+    """`sources` names the data, for the manifest. Calling this again continues a killed run."""
+    check_destination(folder)
+    checkpoint = folder.resolve().with_name(folder.resolve().name + ".checkpoint")
+    history = fit(model, train, dev, settings, checkpoint, progress)
+    taught_opinions = any(target.opinions for example in train for target in example.targets)
+    model.manifest = replace(
+        model.manifest,
+        extraction_threshold=history.best.get("threshold", model.manifest.extraction_threshold)
+        if settings.tagging
+        else None,
+        finds_opinions=settings.tagging and (taught_opinions or model.manifest.finds_opinions),
+        training={
+            **sources,
+            "rows": sum(len(example.labelled) for example in train),
+            **asdict(settings),
+            "kept_epoch": history.best["epoch"],
+            "history": [{k: round(v, 4) for k, v in epoch.items()} for epoch in history.epochs],
+        },
+    )
+    manifest = save_model(model, folder, dev)
+    checkpoint.unlink()
+    return manifest
