@@ -1,0 +1,3 @@
+from arde.cli import main
+
+main()

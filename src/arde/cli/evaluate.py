@@ -1,0 +1,121 @@
+"""`arde evaluate`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from typer import Argument, Option
+
+from arde.cli import options
+from arde.cli.console import make_console, progress, say
+from arde.cli.summary import new_table
+from arde.errors import ArdeError
+from arde.evaluation import pipeline
+from arde.evaluation.figures import label_figures
+from arde.io.benchmarks import load_examples
+from arde.io.manifest import DEFAULT_MODEL
+from arde.io.predictions import read_predictions
+from arde.loading import load
+from arde.training.splitting import without
+from arde.types import LABELS
+
+
+def evaluate(
+    data: Annotated[list[str], Argument(help="Labelled files, or names such as laptop:arts.")],
+    model: options.Model = DEFAULT_MODEL,
+    lambda_: options.Lambda = None,
+    as_json: options.AsJson = False,
+    column: Annotated[
+        str | None, Option(help="Score this column of predictions, in DATA or in --predictions.")
+    ] = None,
+    predictions: Annotated[
+        Path | None, Option(help="A table of predictions for DATA, matched by its id column.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, Option(help="Leave out sentences that this data has too. Repeatable.")
+    ] = None,
+    extraction: Annotated[bool, Option(help="Also measure finding the aspects.")] = True,
+    data_dir: options.DataDir = None,
+    threads: options.Threads = None,
+    device: options.RunDevice = options.Device.CPU,
+) -> None:
+    """Measure a model before and after ARDE, or score someone else's predictions."""
+    if column and not predictions:
+        if len(data) > 1 or exclude:
+            raise ArdeError(
+                "--column alone scores one whole table. Give one file and no --exclude."
+            )
+        figures = _score_predictions(Path(data[0]), column, None)
+    else:
+        given = load_examples(*data, data_dir=data_dir)
+        examples = without(given, load_examples(*exclude or (), data_dir=data_dir))
+        if exclude:
+            say(f"Leaving out {len(given) - len(examples):,} of {len(given):,} texts.")
+        gold = [target for example in examples for target in example.labelled]
+        if not gold:
+            raise ArdeError("--exclude leaves no labelled rows. Exclude less.")
+        if predictions:
+            figures = _score_predictions(predictions, column or "prediction", gold)
+        else:
+            analyzer = load(model, lambda_=lambda_, threads=threads, device=device)
+            with progress("Scoring") as update:
+                figures = pipeline.evaluate(analyzer, examples, extraction, update)
+    if as_json:
+        print(json.dumps(figures))
+    else:
+        _show(figures)
+
+
+def _score_predictions(path: Path, column: str, gold: Any) -> dict[str, Any]:
+    targets, predicted = read_predictions(path, column, gold)
+    return label_figures(targets, np.array([LABELS.index(label) for label in predicted]))
+
+
+def _percent(*shares: float) -> list[str]:
+    return [f"{100 * share:.2f}" for share in shares]
+
+
+def _show(figures: dict[str, Any]) -> None:
+    console = make_console()
+    stages = {"": figures}
+    if "before" in figures:
+        stages = {"before ARDE": figures["before"], f"at λ = {figures['lambda']:g}": figures}
+    heads = [f"{metric} {stage}" for metric in ("accuracy", "macro-F1") for stage in stages]
+    table = new_table("Sentiment of given aspects (%)", "rows", "n", *heads, numbers=range(1, 6))
+    for name in ("all", *figures["slices"]):
+        parts = [stage["slices"].get(name, stage) for stage in stages.values()]
+        shares = (part[key] for key in ("accuracy", "macro_f1") for part in parts)
+        table.add_row(name, f"{parts[0]['n']:,}", *_percent(*shares))
+    if "ars" in figures:
+        table.add_row("ARS", "", *_percent(*(stage["ars"] for stage in stages.values())))
+    console.print(table)
+    if gain := figures.get("gain"):
+        points, low, high = (
+            f"{100 * share:+.2f}" for share in (gain["accuracy"], *gain["interval"])
+        )
+        console.print(f"Gain from ARDE: {points} points (95% interval {low} to {high}).")
+    elif "gain" in figures:
+        console.print("Gain from ARDE: not applicable, as this model is never told the aspect.")
+    if "calibration_error" in figures:
+        console.print(f"Expected calibration error: {figures['calibration_error']:.3f}\n")
+    for stage, part in stages.items():
+        heads = ["precision", "recall", "F1", *(f"called {label}" for label in LABELS)]
+        table = new_table(f"By class {stage}", "gold", *heads, numbers=range(1, 7))
+        for (label, row), counts in zip(part["per_class"].items(), part["confusion"], strict=True):
+            table.add_row(
+                label, *_percent(row["precision"], row["recall"], row["f1"]), *map(str, counts)
+            )
+        console.print(table)
+    table = new_table(
+        "Finding aspects (%)", "exact match", "precision", "recall", "F1", numbers=range(1, 4)
+    )
+    kinds = {
+        "extraction": "span",
+        "end_to_end": "span, sentiment",
+        "triplet": "span, sentiment, opinion",
+    }
+    for key in (key for key in kinds if key in figures):
+        table.add_row(kinds[key], *_percent(*figures[key].values()))
+    if table.rows:
+        console.print(table)

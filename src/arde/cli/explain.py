@@ -1,0 +1,127 @@
+"""`arde explain`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from rich.console import Console
+from typer import Argument, Option
+
+from arde.cli import options
+from arde.cli.console import SENTIMENT_STYLES, make_console, plain, say
+from arde.cli.summary import new_table
+from arde.debias import debias
+from arde.errors import ArdeError
+from arde.evaluation.plots import PLOT_SUFFIXES, plot_explanation
+from arde.io.manifest import DEFAULT_MODEL, Wrapper, is_wrapped, model_folder, read_folder
+from arde.io.results import check_output
+from arde.loading import load
+from arde.text.cleaning import clean
+from arde.text.passages import locate, passages
+from arde.types import LABELS, Array, Aspect
+
+_BAR = 14
+
+
+def explain(
+    text: Annotated[str, Argument(help="One review.")],
+    aspect: Annotated[
+        list[str] | None,
+        Option(help="A term in the text. Repeatable. Default: all that are found."),
+    ] = None,
+    model: options.Model = DEFAULT_MODEL,
+    lambda_: options.Lambda = None,
+    attention: Annotated[
+        bool, Option("--attention", help="Show where the model looks. Needs the train extra.")
+    ] = False,
+    plot: Annotated[
+        Path | None, Option("--plot", "-o", help="Draw it too: .png, .svg or .pdf.")
+    ] = None,
+) -> None:
+    """Show an aspect's normal view, the context view, and what is left after subtracting."""
+    if plot:
+        check_output(plot, PLOT_SUFFIXES, [])
+    analyzer = load(model, lambda_=lambda_)
+    document = analyzer(text, aspects=aspect)
+    if document.not_mentioned or not document.aspects:
+        missing = (
+            f"The text does not mention {document.not_mentioned[0]!r}"
+            if aspect
+            else "No aspect was found"
+        )
+        raise ArdeError(f"{missing}. Give --aspect a word of the text.")
+    console, cases = make_console(), {}
+    for found in document.aspects:
+        normal, context = (np.array(list(view.values())) for view in (found.normal, found.context))
+        title = f"{found.term} ({found.start}-{found.end}): {found.sentiment}"
+        cases[title] = {
+            "normal view": normal,
+            "context view": context,
+            f"score: normal − {analyzer.lambda_:g} × context": debias(
+                normal, context, analyzer.lambda_
+            ),
+        }
+        _show_bars(console, title, cases[title])
+    if not analyzer.scorer.sees_aspect:
+        console.print("This model is never told the aspect, so ARDE is not applicable.")
+    study = (
+        _study(model, text, document.aspects, analyzer.scorer.window_bytes) if attention else None
+    )
+    if study:
+        _show_attention(console, *study)
+    if plot:
+        plot_explanation(plot, cases, study)
+        say(f"Wrote {plot}")
+
+
+def _show_bars(console: Console, title: str, views: dict[str, Array]) -> None:
+    table = new_table(title, "", *views)
+    for index, label in enumerate(LABELS):
+        values = (view[index] for view in views.values())
+        bars = (
+            f"{v:5.2f} {('█' if v > 0 else '░') * round(min(abs(v), 1) * _BAR)}" for v in values
+        )
+        table.add_row(label, *(plain(bar, SENTIMENT_STYLES[label]) for bar in bars))
+    console.print(table)
+
+
+def _show_attention(console: Console, tokens: Sequence[str], maps: dict[str, Array]) -> None:
+    table = new_table("Attention", "token", *maps)
+    for index, token in enumerate(tokens):
+        bars = (
+            f"{m[index]:.2f} {'█' * round(8 * m[index] / max(m.max(), 1e-9))}"
+            for m in maps.values()
+        )
+        table.add_row(plain(token), *bars)
+    console.print(table)
+
+
+def _study(
+    model: str, text: str, aspects: Sequence[Aspect], window: int
+) -> tuple[list[str], dict[str, Array]]:
+    """Over the sentence of the first aspect."""
+    text = clean(text)
+    parts = passages(text, window)
+    places = [locate(text, parts, (aspect.start, aspect.end))[0] for aspect in aspects]
+    part = parts[places[0][0]]
+    sentence = text[part.start : part.end]
+    if not is_wrapped(model) and isinstance(saved := read_folder(model_folder(model)), Wrapper):
+        model = saved.model
+    if model.startswith("hf:"):
+        from arde.scorers.classifier import PairClassifier
+
+        tokens, weights = PairClassifier(model.removeprefix("hf:"), "cpu", None).attention(sentence)
+        return tokens, {"context view": weights}
+    if not is_wrapped(model):
+        from arde.models.attention import attention_study
+        from arde.models.building import open_model
+
+        spans = {
+            f"{aspect.term} ({aspect.start})": span
+            for aspect, (index, span) in zip(aspects, places, strict=True)
+            if index == places[0][0]
+        }
+        if study := attention_study(open_model(model_folder(model)), sentence, spans):
+            return study
+    raise ArdeError(f"The model {model!r} has no attention to show. Drop --attention.")

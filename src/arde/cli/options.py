@@ -1,0 +1,49 @@
+"""Options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from arde.report.dates import DateOrder
+
+
+class Device(StrEnum):
+    CPU = "cpu"
+    CUDA = "cuda"
+
+
+Model = Annotated[
+    str,
+    Option("--model", "-m", help="'default', a model folder, hf:NAME, llm:NAME or openai:NAME."),
+]
+Lambda = Annotated[
+    float | None,
+    Option(
+        "--lambda", help="How much context to subtract; 0 turns ARDE off. Default: the model's."
+    ),
+]
+Threads = Annotated[int | None, Option(min=1, help="Default: every core that may be used.")]
+RunDevice = Annotated[Device, Option(help="Where the model runs.")]
+TrainDevice = Annotated[Device | None, Option(help="Default: cuda where there is one.")]
+DataDir = Annotated[
+    Path | None, Option(help="A local copy of the benchmarks. Default: ARDE_DATA, else the cache.")
+]
+Vectors = Annotated[
+    Path | None,
+    Option(help="GloVe, word2vec or fastText text file. Default: the encoder's input embeddings."),
+]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
+
+_REPORT = "Report"
+By = Annotated[
+    str | None, Option(help="Compare by this column, such as product.", rich_help_panel=_REPORT)
+]
+DateColumn = Annotated[
+    str | None, Option(help="The trend's column. Default: found.", rich_help_panel=_REPORT)
+]
+Order = Annotated[
+    DateOrder | None, Option(help="How to read dates like 03/04/2026.", rich_help_panel=_REPORT)
+]
+Title = Annotated[str | None, Option(help="The report's heading.", rich_help_panel=_REPORT)]

@@ -1,0 +1,54 @@
+"""`arde tune`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from arde.cli import options
+from arde.cli.console import make_console, progress, say
+from arde.debias import LAMBDA_GRID
+from arde.errors import require_extra
+from arde.evaluation.pipeline import score_given
+from arde.evaluation.plots import PLOT_SUFFIXES, plot_tuning
+from arde.io.benchmarks import load_examples
+from arde.io.manifest import DEFAULT_MODEL
+from arde.io.results import check_output
+from arde.io.retuning import check_retuning, save_lambda
+from arde.loading import load
+
+
+def tune(
+    data: Annotated[list[str], Argument(help="Development files, or names such as laptop:dev.")],
+    model: options.Model = DEFAULT_MODEL,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Save to this folder. Default: the model's own.")
+    ] = None,
+    plot: Annotated[
+        Path | None, Option(help="Draw accuracy against λ: .png, .svg or .pdf.")
+    ] = None,
+    data_dir: options.DataDir = None,
+    threads: options.Threads = None,
+    device: options.RunDevice = options.Device.CPU,
+) -> None:
+    """Choose λ on development data, calibrate the confidence for it, and save both."""
+    check_retuning(model, output)
+    if plot:
+        check_output(plot, PLOT_SUFFIXES, [])
+        require_extra("train", "Drawing a picture")
+    examples = load_examples(*data, data_dir=data_dir)
+    analyzer = load(model, threads=threads, device=device)
+    with progress("Scoring") as update:
+        scored, _ = score_given(analyzer, examples, update)
+    chosen = scored.best_lambda()
+    curve = [scored.accuracy(lambda_) for lambda_ in LAMBDA_GRID]
+    console = make_console()
+    for lambda_, accuracy in zip(LAMBDA_GRID, curve, strict=True):
+        length = 1 + round(39 * (accuracy - min(curve)) / max(max(curve) - min(curve), 1e-9))
+        mark = "  chosen" if lambda_ == chosen else ""
+        console.print(f"λ {lambda_:.2f}  {accuracy:7.2%}  {'█' * length}{mark}")
+    folder = save_lambda(model, output, chosen, scored.calibration(chosen))
+    say(f"Saved λ = {chosen:g}, chosen on {len(scored.gold):,} rows, in {folder}")
+    if plot:
+        plot_tuning(plot, ", ".join(Path(source).name for source in data), curve, chosen)
+        say(f"Wrote {plot}")

@@ -1,0 +1,1 @@
+"""The two papers' experiments: grids, a runner, published figures, tables and plots."""

@@ -1,0 +1,92 @@
+"""Making one run of either grid: train, score, and write its result file."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from arde.evaluation.scored import score_examples
+from arde.io.benchmarks import load_examples
+from arde.models.attention import attention_study
+from arde.models.building import new_model
+from arde.models.model import Model
+from arde.papers.grids import DOMAINS, LANGUAGE_MODELS, Paper, Run
+from arde.papers.results import sweep, write_result
+from arde.scorers.base import Scorer
+from arde.scorers.function import FunctionScorer
+from arde.scorers.language_model import LanguageModel
+from arde.training.loop import Progress, fit
+from arde.types import Example
+
+# Invented for the attention study: two aspects whose opinions differ.
+STUDY_SENTENCES = {
+    "laptop": (
+        "The screen is bright and sharp, but the battery drains far too fast.",
+        "screen",
+        "battery",
+    ),
+    "restaurant": (
+        "The pasta was fresh and tasty, but our waiter was slow and rude.",
+        "pasta",
+        "waiter",
+    ),
+}
+
+
+def execute(
+    run: Run,
+    result_path: Path,
+    *,
+    data_dir: Path | None,
+    vectors: Path | None,
+    device: str,
+    progress: Progress,
+) -> None:
+    def read(split: str, domain: str = run.domain) -> list[Example]:
+        return load_examples(f"{domain}:{split}", data_dir=data_dir)
+
+    sets = {"dev": read("dev"), "arts": read("arts")}
+    checkpoint = result_path.with_suffix(".checkpoint")
+    scorer: Scorer
+    about: dict[str, Any]
+    if name := LANGUAGE_MODELS.get(run.model):
+        scorer, about = FunctionScorer(LanguageModel(name, device, None)), {"pretrained": name}
+    else:
+        sets["normal"] = read("test")
+        if run.paper is Paper.POSITION:
+            sets["ood"] = read("test", DOMAINS[1 - DOMAINS.index(run.domain)])
+        torch.manual_seed(run.seed)
+        scorer = model = new_model(run.design, run.encoder, vectors)
+        model.network.to(device)
+        history = fit(model, read("train"), sets["dev"], run.settings, checkpoint, progress)
+        about = {
+            "pretrained": model.manifest.encoder["name"],
+            "settings": asdict(run.settings),
+            "dev_accuracy_by_epoch": [round(epoch["accuracy"], 4) for epoch in history.epochs],
+        }
+
+    scored = {name: score_examples(scorer, examples) for name, examples in sets.items()}
+    sweeps = {name: sweep(rows) for name, rows in scored.items()}
+    if isinstance(scorer, Model):
+        sweeps["implicit"] = sweep(scored["normal"], implicit_only=True)
+        about["attention"] = _attention(scorer, *STUDY_SENTENCES[run.domain])
+    found = {
+        "sees_aspect": scorer.sees_aspect,
+        "lambda": scored["dev"].best_lambda(),
+        "sets": sweeps,
+    }
+    write_result(result_path, asdict(run) | about | found)
+    checkpoint.unlink(missing_ok=True)
+
+
+def _attention(model: Model, text: str, *terms: str) -> dict[str, Any] | None:
+    spans = {term: (text.index(term), text.index(term) + len(term)) for term in terms}
+    if (study := attention_study(model, text, spans)) is None:
+        return None
+    tokens, maps = study
+    return {
+        "tokens": tokens,
+        "maps": {k: np.round(v.astype(float), 4).tolist() for k, v in maps.items()},
+    }

@@ -1,0 +1,70 @@
+"""One self-contained HTML page that a manager can read unaided."""
+
+import base64
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+from arde.errors import ArdeError
+from arde.files import write_text
+from arde.io.results.records import Record
+from arde.io.results.summary import Summary
+from arde.io.tables.table import SAMPLE_ROWS, find_column
+from arde.report.axes import Axes
+from arde.report.content import report_content
+from arde.report.dates import DateOrder, find_date_column
+from arde.report.sampling import embed
+
+REPORT_SUFFIXES = (".html", ".htm")
+_PAGE = Path(__file__).parent / "page"
+_SCRIPTS = ("figures.js", "charts.js", "page.js")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportOptions:
+    source: str = ""
+    title: str | None = None
+    by: str | None = None
+    date_column: str | None = None
+    date_order: DateOrder | None = None
+
+    def resolved(self, columns: Sequence[str], source: str) -> "ReportOptions":
+        """With the columns spelt as the table spells them. An unknown one is refused."""
+        by, dated = self.by, self.date_column
+        return replace(
+            self,
+            by=by and find_column(columns, by, source, "--by"),
+            date_column=dated and find_column(columns, dated, source, "--date-column"),
+        )
+
+
+def write_report(path: Path, records: Iterable[Record], options: ReportOptions) -> None:
+    """`records` is read several times, and never held in memory."""
+    import jinja2
+
+    sample = list(islice(records, SAMPLE_ROWS))
+    if not sample:
+        raise ArdeError(f"{options.source} holds no results. Run `arde analyze` again.")
+    fields = [record["fields"] for record in sample]
+    options = options.resolved(
+        list(dict.fromkeys(k for row in fields for k in row)), options.source
+    )
+    axes = Axes(
+        records, options.by, options.date_column or find_date_column(fields), options.date_order
+    )
+    summary = Summary.of(records)
+    script = "\n".join((_PAGE / name).read_text(encoding="utf-8") for name in _SCRIPTS)
+    environment = jinja2.Environment(loader=jinja2.FileSystemLoader(_PAGE), autoescape=True)
+    page = environment.get_template("report.html").render(
+        options=options,
+        summary=summary,
+        axes=axes,
+        model=sample[0]["model"],
+        lambda_=sample[0]["lambda"],
+        data=embed(report_content(records, summary, axes) | {"by": options.by}),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    write_text(path, page)
