@@ -1,0 +1,69 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from arde.text.cleaning import clean
+from arde.text.passages import passages
+from arde.text.sentences import sentences
+from arde.text.terms import find_terms, fold_term
+
+ANY_TEXT = st.lists(
+    st.text(st.characters()) | st.sampled_from(["<br />", "&amp;", ". ", "\n", "&nLt;", "é" * 40])
+).map("".join)
+
+
+@given(ANY_TEXT)
+def test_cleaning_moves_nothing(text):
+    assert len(clean(text)) == len(text)
+
+
+@given(ANY_TEXT, st.integers(16, 80))
+def test_every_visible_character_is_owned_once_by_a_passage_that_fits(text, limit):
+    text = clean(text)
+    parts = passages(text, limit)
+    owned = [i for part in parts for i in range(part.own_start, part.own_end)]
+    assert owned == sorted(set(owned))
+    assert {i for i, char in enumerate(text) if not char.isspace()} <= set(owned)
+    for part in parts:
+        assert part.start <= part.own_start <= part.own_end <= part.end
+        assert len(text[part.start : part.end].encode()) <= limit
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["It cost $3.50, e.g. for tea.", "Mr. Lee paid."],
+        ["the lid broke.", "never again!", "avoid"],
+        ["Nice colour.", "Bad zip."],
+    ],
+)
+@pytest.mark.parametrize("gap", [" ", "\n", "<br />", "\r\n\r\n"])
+def test_sentences(expected, gap):
+    text = clean(gap.join(expected))
+    assert [text[start:end] for start, end in sentences(text)] == expected
+
+
+@pytest.mark.parametrize(
+    ("term", "text", "expected"),
+    [
+        ("battery", "Batteries, a BATTERY", ["Batteries", "BATTERY"]),
+        ("dishes", "one dish", ["dish"]),
+        ("lens", "both lenses", ["lenses"]),
+        ("knife", "the knives", ["knives"]),
+        ("app", "apple apps", ["apps"]),
+        ("tea", "a tease", []),
+        ("new", "the news", []),
+        ("wi fi", "Wi-Fi is on", ["Wi-Fi"]),
+        ("c++", "C or C++", ["C++"]),
+        ("café", "cafe\u0301 and cafe", ["cafe\u0301"]),
+        ("battery life", "battery  life; battery. Life", ["battery  life"]),
+    ],
+)
+def test_terms_match_whole_words_in_any_case_or_number(term, text, expected):
+    [spans] = find_terms(text, [term])
+    assert [text[start:end] for start, end in spans] == expected
+
+
+def test_folding_joins_case_plurals_and_determiners():
+    assert fold_term("The Batteries") == fold_term("battery") != fold_term("batter")
+    assert fold_term("my cookies") == fold_term("Cookie")

@@ -1,0 +1,73 @@
+import json
+from dataclasses import replace
+
+import pytest
+from support import ROOT, toy_examples, write_arts, write_xml
+
+from arde.io.benchmarks import BENCHMARKS
+from arde.papers import arde_tables, grids, position_tables
+from arde.papers.cells import gain, oracle_gain
+from arde.papers.distances import opinion_distances
+from arde.papers.document import with_tables
+from arde.papers.grids import Paper, grid
+from arde.papers.results import read_results
+
+
+def test_the_grids_hold_each_papers_runs():
+    assert sum(run.model in ("bert", "roberta") for run in grid(Paper.ARDE)) == 4 * 2 * 2 * 5
+    assert len({run.name for run in grid(Paper.POSITION)}) == 6 * 3 * 2 * 5
+    assert {run.settings.recipe for paper in Paper for run in grid(paper)} == {"paper"}
+
+
+def test_filters_and_the_estimate(cli, tmp_path):
+    filters = ("--model", "bert", "--variant", "paired", "--seed", 2, "--results", tmp_path)
+    outcome = cli("reproduce", "arde", *filters, "--dry-run")
+    assert outcome.out.split()[::3] == ["bert_paired_laptop_2", "bert_paired_restaurant_2"]
+    assert "hours" in outcome.err
+    cli("reproduce", "arde", "--model", "lstm").refused("bert, roberta")
+
+
+@pytest.fixture
+def toy_benchmarks(tmp_path, monkeypatch, encoder):
+    for domain in grids.DOMAINS:
+        for seed, (split, file) in enumerate(BENCHMARKS[domain].splits.items()):
+            path, examples = tmp_path / "data" / file, toy_examples(12, seed)
+            if path.suffix == ".xml":
+                write_xml(path, examples)
+            else:
+                write_arts(path, examples, ("", "_adv1") if split == "arts" else ("",))
+    monkeypatch.setenv("ARDE_DATA", str(tmp_path / "data"))
+    monkeypatch.setitem(grids.ENCODERS, "roberta", encoder)
+
+
+@pytest.mark.parametrize(("paper", "variant"), [("arde", "averaged"), ("position", "weight")])
+def test_a_run_writes_one_file_once_and_tables_follow(
+    cli, toy_benchmarks, tmp_path, paper, variant
+):
+    common = ("reproduce", paper, "--results", tmp_path / "results")
+    filters = ("--model", "roberta", "--variant", variant, "--domain", "laptop", "--seed", 1)
+    assert cli(*common, *filters).code == 0
+    [path] = (tmp_path / "results" / paper).iterdir()
+    result = json.loads(path.read_text())
+    assert ("ood" in result["sets"]) == (paper == "position")
+    assert gain(result, "dev") == oracle_gain(result, "dev")  # λ is the development set's best
+    assert "1 of 1 runs are done" in cli(*common, *filters).err
+
+    assert cli(*common, "--tables", tmp_path / "page.md").code == 0
+    page = (tmp_path / "page.md").read_text()
+    assert f"{100 * result['sets']['arts']['accuracy'][0]:.2f} (" in page
+    assert "not run" in page
+    assert list((tmp_path / "figures").glob("*.png"))
+
+
+@pytest.mark.parametrize(("paper", "maker"), [("arde", arde_tables), ("position", position_tables)])
+def test_the_docs_match_the_committed_results(paper, maker):
+    page = (ROOT / "docs" / f"reproduce-{paper}.md").read_text()
+    assert with_tables(page, maker.tables(read_results(ROOT / "results" / paper))) == page
+
+
+def test_opinion_distances():
+    [example] = toy_examples(1, clauses=(1,))
+    [target] = example.targets
+    before = replace(example, targets=(replace(target, opinions=((0, 3), *target.opinions)),))
+    assert opinion_distances([example, before]).tolist() == [2, 1]

@@ -1,0 +1,150 @@
+"""An OpenAI-compatible endpoint and its faults, against a mock on loopback."""
+
+import json
+import math
+import os
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+import arde
+
+KEY = "sk-test-0123456789"
+TOP = {"Positive": 0.4, " positive": 0.2, "neg": 0.15, " Neutral": 0.05, "The": 0.2}
+STATED = '```json\n{"positive": 0.1, "neutral": 0.2, "negative": 0.7}\n```'
+
+
+def completion(content, top=None):
+    options = [{"token": token, "logprob": math.log(p)} for token, p in (top or {}).items()]
+    logprobs = top and {"content": [options[0] | {"top_logprobs": options}]}
+    return 200, {"choices": [{"message": {"content": content}, "logprobs": logprobs}]}
+
+
+def refusal(status, message="no"):
+    return status, {"error": {"message": message}}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append(request)
+        status, reply = self.server.respond(request)
+        body = json.dumps(reply).encode()
+        self.send_response(status)
+        self.send_header("Content-Length", str(len(body)))
+        self.send_header("retry-after-ms", "1")
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as mock:
+        mock.requests, mock.respond = [], lambda request: completion("Positive", TOP)
+        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{mock.server_port}/v1")
+        monkeypatch.setenv("OPENAI_API_KEY", KEY)
+        threading.Thread(target=mock.serve_forever, args=(0.01,)).start()
+        yield mock
+        mock.shutdown()
+
+
+def normal():
+    [aspect] = arde.load("openai:m")("Good tea.", aspects=["tea"]).aspects
+    return list(aspect.normal.values())
+
+
+def test_variants_are_summed_and_a_rerun_costs_nothing(server):
+    assert normal() == normal() == pytest.approx([0.75, 0.0625, 0.1875])
+    named = ['towards "tea"' in request["messages"][0]["content"] for request in server.requests]
+    assert named == [True, False]
+
+
+def test_there_is_no_default_endpoint():
+    with pytest.raises(arde.ArdeError, match="Set OPENAI_BASE_URL"):
+        arde.load("openai:m")
+
+
+def test_a_cap_of_five(server):
+    server.respond = lambda r: (
+        refusal(400) if r["top_logprobs"] > 5 else completion("Positive", TOP)
+    )
+    assert normal()[0] == pytest.approx(0.75)
+    assert [request["top_logprobs"] for request in server.requests] == [20, 5, 5]
+
+
+@pytest.mark.parametrize("reply", [refusal(400), refusal(403), completion("positive")])
+def test_without_log_probabilities_it_asks_for_stated_ones_and_says_so(server, caplog, reply):
+    server.respond = lambda request: reply if "logprobs" in request else completion(STATED)
+    assert normal() == pytest.approx([0.1, 0.2, 0.7])
+    assert "state its probabilities" in caplog.text
+    server.requests.clear()
+    assert normal() == pytest.approx([0.1, 0.2, 0.7])
+    assert server.requests == []
+
+
+def test_the_newer_name_of_the_token_limit(server):
+    server.respond = lambda r: (
+        refusal(400, "use max_completion_tokens")
+        if "max_tokens" in r
+        else completion("Positive", TOP)
+    )
+    assert normal()[0] == pytest.approx(0.75)
+
+
+def test_a_passing_fault_is_retried(server):
+    faults = [refusal(429), refusal(503)]
+    server.respond = lambda request: faults.pop() if faults else completion("Positive", TOP)
+    assert normal()[0] == pytest.approx(0.75)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [completion("Sorry", {"Sorry": 0.99, "neutral": 0.001}), (200, {}), (200, "x"), refusal(500)],
+)
+def test_an_unusable_reply_fails_its_row_alone(server, cli, reply):
+    server.respond = lambda r: reply if "Odd" in str(r) else completion("Positive", TOP)
+    options = ("--model", "openai:m", "--aspects", "tea", "--on-error", "skip")
+    odd, good = cli("analyze", "--text", "Odd tea.", "--text", "Good tea.", *options).records
+    assert odd["error"] and odd["aspects"] == []
+    assert good["aspects"][0]["sentiment"] == "positive"
+
+
+@pytest.mark.parametrize("content", ["positive", '{"positive": 0.9}', STATED.replace("0.7", "7")])
+def test_an_unusable_statement_is_never_neutral(server, content):
+    server.respond = lambda request: completion(content)
+    with pytest.raises(arde.ArdeError, match="three probabilities"):
+        normal()
+
+
+def test_the_key_reaches_neither_log_nor_cache(server, cli):
+    normal()
+    server.respond = lambda request: refusal(401, f"bad key {KEY}")
+    outcome = cli("analyze", "--text", "Other tea.", "--model", "openai:m", "--on-error", "skip")
+    outcome.refused("401", "[key]")
+    cached = [
+        path.read_text() for path in Path(os.environ["ARDE_CACHE"]).rglob("*") if path.is_file()
+    ]
+    assert cached
+    assert KEY not in outcome.out + outcome.err + "".join(cached)
+
+
+def test_concurrency_is_bounded(server):
+    running, peaks = [], []
+
+    def respond(request):
+        running.append(1)
+        peaks.append(len(running))
+        time.sleep(0.02)
+        running.pop()
+        return completion("Positive", TOP)
+
+    server.respond = respond
+    list(arde.load("openai:m", threads=2).pipe([f"Tea {n}." for n in range(12)], aspects=["tea"]))
+    assert len(peaks) == 24
+    assert max(peaks) <= 2
