@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test format model benchmark
+.PHONY: demo test test-spark format model benchmark
 
 demo: .venv/base
 	$(BIN)/arde analyze examples/reviews.csv --by product -o out/results.xlsx --report out/report.html
@@ -11,7 +11,11 @@ test: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/pytest --ignore tests/spark
+
+# Needs Java 17 or later.
+test-spark: .venv/spark
+	$(BIN)/pytest tests/spark
 
 format: .venv/dev
 	$(BIN)/ruff check --fix .
@@ -25,6 +29,7 @@ model: .venv/dev
 benchmark: .venv/dev
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/streaming.py
+	$(BIN)/python benchmarks/load.py
 	$(BIN)/python benchmarks/topics.py
 
 $(BIN)/pip:
@@ -35,6 +40,10 @@ $(BIN)/pip:
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
+.venv/spark: .venv/dev
+	$(BIN)/pip install --quiet --editable '.[spark]'
+	@touch $@
+
 .venv/dev: pyproject.toml requirements-dev.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --requirement requirements-dev.txt --editable '.[train,llm,parquet]'
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt --editable '.[train,llm,parquet,serve]'
 	@touch $@ .venv/base

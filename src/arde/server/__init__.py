@@ -1,0 +1,1 @@
+"""The HTTP service behind `arde serve`."""
