@@ -6,6 +6,8 @@ _EXTRA_MODULES = {
     "train": ("torch", "transformers", "onnx", "matplotlib"),
     "llm": ("openai",),
     "parquet": ("pyarrow",),
+    "serve": ("fastapi", "fastapi_offline", "prometheus_client", "uvicorn"),
+    "spark": ("pyspark", "pandas", "pyarrow"),
 }
 
 

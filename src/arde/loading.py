@@ -11,7 +11,7 @@ from arde.io.manifest import DEFAULT_MODEL, Manifest, Wrapper, is_wrapped, model
 from arde.scorers.base import Scorer
 from arde.scorers.extracting import ExtractingScorer
 from arde.scorers.function import FunctionScorer, Predict
-from arde.text.topics import load_topics
+from arde.text.topics import Topics, read_topics
 
 PathLike = str | os.PathLike[str]
 
@@ -41,7 +41,7 @@ def load(
     if device not in (None, "cpu", "cuda"):
         raise ArdeError(f"The device {shorten(device)} is unknown. Choose cpu or cuda.")
     chosen = None if lambda_ is None else check_lambda(lambda_)
-    matcher = None if topics is None else load_topics(topics)
+    matcher = None if topics is None else Topics(read_topics(topics))
     source = model if isinstance(model, str) else Path(model)
     scorer, saved = _open(source, threads, device or "cpu")
     return Analyzer(

@@ -1,11 +1,11 @@
 import pytest
 
 import arde
-from arde.text.topics import load_topics
+from arde.text.topics import Topics
 
 
 def test_related_terms_join_a_topic_and_unrelated_ones_none():
-    topics = load_topics({"staff": ["waiter"], "drinks": ["wine", "beer"], "power": ["battery"]})
+    topics = Topics({"staff": ["waiter"], "drinks": ["wine", "beer"], "power": ["battery"]})
     expected = {
         "The Waiters": "staff",
         "waitress": "staff",

@@ -65,6 +65,10 @@ FORMS = {
     "padded-header.csv": delimited([[f" {name} " for name in HEADER], *ROWS]),
     "trailing-commas.csv": delimited([[*row, "", ""] for row in (HEADER, *ROWS)]),
     "unquoted-commas.csv": delimited().replace('"Great food, slow service."', ROWS[0][1]),
+    "spaced.csv": "".join(
+        ", ".join(delimited([[c]])[:-1] for c in row) + "\n" for row in (HEADER, *ROWS)
+    ),
+    "list.jsonl": json.dumps(CLEAN, indent=1),
     "list.json": json.dumps(CLEAN, indent=1),
     "wrapped.json": json.dumps({"count": 5, "reviews": CLEAN}),
     "columns.json": json.dumps({name: dict(enumerate(r[name] for r in CLEAN)) for name in HEADER}),

@@ -12,11 +12,12 @@ import arde
 from arde.design import Design
 from arde.evaluation.scored import Scored, score_examples
 from arde.io.manifest import model_folder, read_manifest
+from arde.models import quantise
 from arde.models.building import new_model, open_model
 from arde.models.quantise import read_weights
 from arde.training.augment import augment
 from arde.training.batches import make_batches, make_items
-from arde.training.loop import fit
+from arde.training.loop import History, fit
 from arde.training.saving import save_model
 from arde.training.settings import Recipe, Settings
 from arde.training.splitting import fingerprint, hold_out
@@ -49,12 +50,10 @@ def test_the_export_is_fused_int8_and_keeps_the_accuracy(toy_model):
 
 
 def test_an_export_that_loses_accuracy_gives_way_to_a_finer_one(toy_model, tmp_path, monkeypatch):
-    from arde.models import quantise
-
     rounding = quantise._round
 
-    def ruin_seven_bits(matrix, limit):
-        return rounding(matrix * (limit == 127), limit)
+    def ruin_seven_bits(matrix, limit, at_random):
+        return rounding(matrix * (limit == 127), limit, at_random)
 
     monkeypatch.setattr(quantise, "_round", ruin_seven_bits)
     manifest = save_model(open_model(toy_model), tmp_path / "m", toy_examples(100))
@@ -72,6 +71,14 @@ def test_the_bundled_model_survives_a_round_trip_through_pytorch(tmp_path, nlp):
     assert before.keys() == after.keys()
     for name in before:
         np.testing.assert_allclose(after[name], before[name], atol=1e-6)
+
+
+def test_a_move_of_less_than_one_step_survives_rounding():
+    moved = np.full((1, 10_000), 10.2)
+    moved[0, 0] = 64
+    assert quantise._round(moved, 64, at_random=True)[0][0, 1:].mean() == pytest.approx(
+        10.2, abs=0.02
+    )
 
 
 def test_init_continues_from_the_weights_it_is_given(cli, toy_model, toy_file, tmp_path):
@@ -128,9 +135,16 @@ def test_early_stopping_keeps_the_best_epoch(encoder, tmp_path, monkeypatch):
         return dict.fromkeys(("score", "accuracy"), next(scores))
 
     monkeypatch.setattr("arde.training.loop.assess", assess)
-    losses, weights = train(encoder, tmp_path / "a", replace(SETTINGS, epochs=9, patience=2))
+    losses, weights = train(
+        encoder, tmp_path / "a", replace(SETTINGS, recipe=Recipe.PAPER, epochs=9, patience=2)
+    )
     assert len(losses) == 4
     assert torch.equal(weights["sentiment.weight"], seen[1])
+
+
+def test_with_a_margin_the_last_epoch_near_the_top_is_kept():
+    epochs = [{"epoch": n, "score": score} for n, score in enumerate([0.8, 0.7, 0.78, 0.7], 1)]
+    assert History(epochs, margin=0.05).best["epoch"] == 3
 
 
 def test_the_paper_recipe_never_augments(encoder, tmp_path, monkeypatch):

@@ -12,12 +12,14 @@ import typer
 
 from arde import __version__
 from arde.cli.analyze import analyze
+from arde.cli.audit import audit
 from arde.cli.console import MessageHandler, say
 from arde.cli.data import data
 from arde.cli.evaluate import evaluate
 from arde.cli.explain import explain
 from arde.cli.report import report
 from arde.cli.reproduce import reproduce
+from arde.cli.serve import serve
 from arde.cli.train import train
 from arde.cli.tune import tune
 from arde.errors import ArdeError
@@ -75,7 +77,7 @@ def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-for _command in (analyze, report, train, evaluate, tune, explain, reproduce, data):
+for _command in (analyze, report, train, evaluate, tune, explain, audit, reproduce, data, serve):
     app.command()(_without_traceback(_command))
 
 

@@ -9,11 +9,11 @@ from typer import Argument, Option
 
 from arde.cli import options
 from arde.cli.console import make_console, progress, say
+from arde.cli.labelled import LabelledReader
 from arde.cli.summary import new_table
 from arde.errors import ArdeError
 from arde.evaluation import pipeline
 from arde.evaluation.figures import label_figures
-from arde.io.benchmarks import load_examples
 from arde.io.manifest import DEFAULT_MODEL
 from arde.io.predictions import read_predictions
 from arde.loading import load
@@ -36,6 +36,7 @@ def evaluate(
         list[str] | None, Option(help="Leave out sentences that this data has too. Repeatable.")
     ] = None,
     extraction: Annotated[bool, Option(help="Also measure finding the aspects.")] = True,
+    labels: options.Labels = None,
     data_dir: options.DataDir = None,
     threads: options.Threads = None,
     device: options.RunDevice = options.Device.CPU,
@@ -48,8 +49,9 @@ def evaluate(
             )
         figures = _score_predictions(Path(data[0]), column, None)
     else:
-        given = load_examples(*data, data_dir=data_dir)
-        examples = without(given, load_examples(*exclude or (), data_dir=data_dir))
+        read = LabelledReader(data_dir, labels)
+        given = read(data)
+        examples = without(given, read(exclude))
         if exclude:
             say(f"Leaving out {len(given) - len(examples):,} of {len(given):,} texts.")
         gold = [target for example in examples for target in example.labelled]

@@ -34,6 +34,9 @@ Vectors = Annotated[
     Path | None,
     Option(help="GloVe, word2vec or fastText text file. Default: the encoder's input embeddings."),
 ]
+Labels = Annotated[
+    str | None, Option(help="What other labels mean: 0=negative,1=neutral,2=positive")
+]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 _REPORT = "Report"

@@ -1,19 +1,23 @@
 """`arde train`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from arde.analyzer import Analyzer
 from arde.cli import options
 from arde.cli.console import progress, say
+from arde.cli.labelled import LabelledReader
 from arde.design import Architecture, Design, PositionBias, Strategy
 from arde.errors import ArdeError, require_extra
-from arde.io.benchmarks import load_examples
-from arde.io.manifest import Manifest, model_folder
-from arde.text.passages import split_examples
+from arde.evaluation.pipeline import score_given
+from arde.io.manifest import DEFAULT_MODEL, Manifest, check_destination, model_folder
+from arde.loading import load
+from arde.training.own_labels import with_own_labels
+from arde.training.preparing import prepare
 from arde.training.settings import DEFAULT_ENCODER, Recipe, Settings, default_learning_rate
-from arde.training.splitting import hold_out, without
 from arde.types import Example
 
 _MODEL, _RUN = "The model", "The run"
@@ -25,15 +29,22 @@ def train(
     dev: Annotated[
         list[str] | None, Option(help="Development data. Repeatable. Default: a tenth of DATA.")
     ] = None,
+    test: Annotated[
+        list[str] | None, Option(help="Data to keep out of training, and to score at the end.")
+    ] = None,
+    labels: options.Labels = None,
+    all_marked: Annotated[
+        bool, Option("--all-marked", help="A table marks every aspect of its texts, not only some.")
+    ] = False,
     data_dir: options.DataDir = None,
     init: Annotated[
         str | None,
-        Option(help="Continue from a model folder, or 'default'.", rich_help_panel=_MODEL),
+        Option(help="The model to continue. Default: the bundled one.", rich_help_panel=_MODEL),
     ] = None,
     encoder: Annotated[
         str | None,
         Option(
-            help=f"A Hugging Face name or folder. Default: {DEFAULT_ENCODER}",
+            help="Start afresh from this Hugging Face name or folder.",
             rich_help_panel=_MODEL,
         ),
     ] = None,
@@ -72,25 +83,23 @@ def train(
     After a kill, the same command continues from the last finished epoch.
     """
     require_extra("train", "arde train")
-    if init and any((encoder, strategy, architecture, position_bias, vectors)):
+    fresh = any((encoder, strategy, architecture, position_bias, vectors))
+    if init and fresh:
         raise ArdeError(
             "--init keeps that model's design. Drop --encoder, --strategy, --architecture, "
             "--position-bias and --vectors, or drop --init."
         )
-    architecture = architecture or Architecture.TRANSFORMER
-    if architecture is Architecture.TRANSFORMER:
-        strategy = strategy or Strategy.AVERAGED
-    design = Design(
-        architecture=architecture,
-        strategy=strategy,
-        position_bias=position_bias or PositionBias.NONE,
-    )
-    if vectors and not architecture.recurrent:
-        raise ArdeError("--vectors is for recurrent models. Add --architecture lstm, or drop it.")
-    given, given_dev = (
-        load_examples(*data, data_dir=data_dir),
-        load_examples(*dev or (), data_dir=data_dir),
-    )
+    if not init and not fresh and recipe is Recipe.ROBUST:
+        init = DEFAULT_MODEL
+        say("Starting from the bundled English model. For a fresh start, add --encoder.")
+    design = _design(architecture, strategy, position_bias, vectors)
+    check_destination(output)
+    read = LabelledReader(data_dir, labels)
+    given, given_dev, given_test = read(data), read(dev), read(test)
+    if all_marked:
+        given, given_dev = (
+            [replace(e, exhaustive=True) for e in part] for part in (given, given_dev)
+        )
 
     import torch
 
@@ -100,59 +109,73 @@ def train(
 
     place = set_up_torch(device or "auto", threads)
     torch.manual_seed(seed)
-    model = (
-        open_model(model_folder(init))
-        if init
-        else new_model(design, encoder or DEFAULT_ENCODER, vectors)
-    )
+    if init:
+        model = open_model(model_folder(init))
+    else:
+        model = new_model(design, encoder or DEFAULT_ENCODER, vectors)
     model.network.to(place)
-    design = model.manifest.design
+    start, design = model.manifest, model.manifest.design
+    examples, dev_examples = prepare(given, given_dev, given_test, model.window_bytes, seed)
+    before = load(init, threads=threads) if init else None
+    if before and recipe is Recipe.ROBUST and start.extraction_threshold is not None:
+        examples = with_own_labels(before.scorer, examples, start.finds_opinions)
     recurrent = design.architecture.recurrent
     settings = Settings(
         recipe=recipe,
         epochs=epochs or (30 if recurrent else 4),
         patience=patience or (5 if recurrent else 3),
         batch_size=batch_size or (64 if recurrent else 16),
-        learning_rate=learning_rate
-        or default_learning_rate(design, model.manifest.encoder, bool(init)),
+        learning_rate=learning_rate or default_learning_rate(design, start.encoder, bool(init)),
         # With only some aspects marked, a tagger would learn that every word is one.
-        tagging=design.one_pass and any(example.exhaustive for example in given),
+        tagging=design.one_pass and any(example.exhaustive for example in examples),
         seed=seed,
     )
-    examples, dev_examples = _separate(given, given_dev, model.window_bytes, seed)
     sources = {
         "data": [Path(source).name for source in data],
         "development_data": [Path(source).name for source in dev or ()],
-        "init": init and {"name": Path(init).name, **model.manifest.training},
+        "init": init and {"name": Path(init).name, **start.training},
     }
     with progress("Training") as update:
         manifest = train_and_save(model, examples, dev_examples, settings, output, sources, update)
-    _tell(manifest, output)
+    _tell(manifest)
+    after = load(output, threads=threads)
+    for name, part in (("Development", dev_examples), ("Test", given_test)):
+        if part:
+            _compare(name, part, before, after)
+    say(f"Wrote {output}. Use it with: arde analyze FILE --model {output}")
 
 
-def _separate(
-    given: list[Example], given_dev: list[Example], window: int, seed: int
-) -> tuple[list[Example], list[Example]]:
-    examples, dev = split_examples(given, window), split_examples(given_dev, window)
-    if not dev:
-        examples, dev = hold_out(examples, seed)
-    elif not any(example.labelled for example in without(examples, dev)):
-        say(
-            "Warning: --dev repeats the training data, so its figures and λ will flatter the model."
-        )
-    elif shared := len(examples) - len(without(examples, dev)):
-        say(f"Leaving out {shared:,} training sentences that the development data also has.")
-        examples = without(examples, dev)
-    counts = [sum(len(example.labelled) for example in part) for part in (examples, dev)]
-    say(f"Training on {counts[0]:,} labelled aspects, with {counts[1]:,} for development.")
-    return examples, dev
+def _design(
+    architecture: Architecture | None,
+    strategy: Strategy | None,
+    position_bias: PositionBias | None,
+    vectors: Path | None,
+) -> Design:
+    architecture = architecture or Architecture.TRANSFORMER
+    if architecture is Architecture.TRANSFORMER:
+        strategy = strategy or Strategy.AVERAGED
+    if vectors and not architecture.recurrent:
+        raise ArdeError("--vectors is for recurrent models. Add --architecture lstm, or drop it.")
+    bias = position_bias or PositionBias.NONE
+    return Design(architecture=architecture, strategy=strategy, position_bias=bias)
 
 
-def _tell(manifest: Manifest, output: Path) -> None:
+def _tell(manifest: Manifest) -> None:
     figures = manifest.training["development"]
     say(
-        f"Development accuracy on {figures['rows']:,} rows: {figures['pytorch_accuracy']:.1%} in "
-        f"PyTorch, {figures['onnx_accuracy']:.1%} as ONNX ({manifest.training['precision']}), "
-        f"{figures['onnx_accuracy_with_arde']:.1%} with ARDE at λ = {manifest.lambda_:g}."
+        f"Exported as {manifest.training['precision']}: {figures['onnx_accuracy']:.1%} accurate, "
+        f"against {figures['pytorch_accuracy']:.1%} in PyTorch. λ = {manifest.lambda_:g}."
     )
-    say(f"Wrote {output}. Try: arde analyze --model {output} --text 'Great food, slow service.'")
+    if manifest.calibration is None:
+        say("There are too few development rows to choose λ or calibrate the confidence.")
+    if manifest.extraction_threshold is None:
+        say("This model has no tagger: give it aspects, or the bundled English one will find them.")
+
+
+def _compare(name: str, examples: list[Example], before: Analyzer | None, after: Analyzer) -> None:
+    def accuracy(analyzer: Analyzer) -> str:
+        return f"{score_given(analyzer, examples)[0].accuracy(analyzer.lambda_):.1%}"
+
+    rows = sum(len(example.labelled) for example in examples)
+    earlier = f"{accuracy(before)} before training, " if before else ""
+    say(f"{name} accuracy on {rows:,} rows: {earlier}{accuracy(after)} after.")

@@ -7,11 +7,11 @@ from typer import Argument, Option
 
 from arde.cli import options
 from arde.cli.console import make_console, progress, say
+from arde.cli.labelled import LabelledReader
 from arde.debias import LAMBDA_GRID
 from arde.errors import require_extra
 from arde.evaluation.pipeline import score_given
 from arde.evaluation.plots import PLOT_SUFFIXES, plot_tuning
-from arde.io.benchmarks import load_examples
 from arde.io.manifest import DEFAULT_MODEL
 from arde.io.results import check_output
 from arde.io.retuning import check_retuning, save_lambda
@@ -27,6 +27,7 @@ def tune(
     plot: Annotated[
         Path | None, Option(help="Draw accuracy against λ: .png, .svg or .pdf.")
     ] = None,
+    labels: options.Labels = None,
     data_dir: options.DataDir = None,
     threads: options.Threads = None,
     device: options.RunDevice = options.Device.CPU,
@@ -36,7 +37,7 @@ def tune(
     if plot:
         check_output(plot, PLOT_SUFFIXES, [])
         require_extra("train", "Drawing a picture")
-    examples = load_examples(*data, data_dir=data_dir)
+    examples = LabelledReader(data_dir, labels)(data)
     analyzer = load(model, threads=threads, device=device)
     with progress("Scoring") as update:
         scored, _ = score_given(analyzer, examples, update)

@@ -9,6 +9,7 @@ from pathlib import Path
 from arde.errors import ArdeError
 from arde.files import cache_folder
 from arde.io.labelled import read_labelled
+from arde.io.labelled.labels import LabelMap
 from arde.types import Example
 
 GITHUB = "https://raw.githubusercontent.com"
@@ -124,6 +125,8 @@ def resolve(source: str, data_dir: Path | None = None) -> list[Path]:
     return paths
 
 
-def load_examples(*sources: str, data_dir: Path | None = None) -> list[Example]:
+def load_examples(
+    *sources: str, data_dir: Path | None = None, labels: LabelMap | None = None
+) -> list[Example]:
     paths = [path for source in sources for path in resolve(source, data_dir)]
-    return [example for path in paths for example in read_labelled(path)]
+    return [example for path in paths for example in read_labelled(path, labels)]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from arde.errors import ArdeError
 from arde.io.labelled.arts import ORIGINAL, split_key
-from arde.io.labelled.spans import parse_sentiment
+from arde.io.labelled.labels import parse_sentiment
 from arde.io.tables import ReadOptions, open_table
 from arde.io.tables.table import name_key
 from arde.types import Sentiment, Target

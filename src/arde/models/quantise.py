@@ -25,13 +25,21 @@ class Precision(StrEnum):
     FLOAT32 = "float32"
 
 
-def _round(matrix: Array, limit: int) -> tuple[Array, Array]:
+def _round(matrix: Array, limit: int, at_random: bool) -> tuple[Array, Array]:
     scale = (np.maximum(np.abs(matrix).max(axis=1), 1e-12) / limit).astype(np.float32)
-    return np.round(matrix / scale[:, None]).astype(np.int8), scale
+    nudge = np.random.default_rng(0).uniform(-0.499, 0.499, matrix.shape) if at_random else 0
+    return np.round(matrix / scale[:, None] + nudge).astype(np.int8), scale
 
 
 class _Rewriter:
-    def __init__(self, nodes: list[NodeProto], weights: dict[str, Array], precision: Precision):
+    def __init__(
+        self,
+        nodes: list[NodeProto],
+        weights: dict[str, Array],
+        precision: Precision,
+        at_random: bool,
+    ):
+        self.at_random = at_random
         self.producers = Producers(nodes)
         self.weights = weights
         self.precision = precision
@@ -60,7 +68,7 @@ class _Rewriter:
 
     def _embedding(self, node: NodeProto) -> list[NodeProto]:
         (name, ids), out = node.input, node.output[0]
-        integers, scale = _round(self.weights[name], 127)
+        integers, scale = _round(self.weights[name], 127, self.at_random)
         self.stored |= {name + _ROWS: integers, name + _SCALE: scale[:, None]}
         return [
             helper.make_node("Gather", [name + _ROWS, ids], [f"{out}/int8"]),
@@ -72,7 +80,7 @@ class _Rewriter:
     def _linear(self, source: str, name: str, bias: str | None, out: str) -> list[NodeProto]:
         # AVX2's integer multiply saturates on full-range weights, so that path keeps 7 bits.
         integers, scale = _round(
-            self.weights[name], 64 if self.precision is Precision.INT8 else 127
+            self.weights[name], 64 if self.precision is Precision.INT8 else 127, self.at_random
         )
         self.stored |= {name + _COLUMNS: integers.T, name + _SCALE: scale}
         if self.precision is Precision.INT8:
@@ -88,14 +96,21 @@ class _Rewriter:
 
 
 def with_weights(
-    traced: onnx.ModelProto, weights: dict[str, Array], precision: Precision
+    traced: onnx.ModelProto,
+    weights: dict[str, Array],
+    precision: Precision,
+    at_random: bool = False,
 ) -> onnx.ModelProto:
-    """A runnable copy of a traced graph."""
+    """A runnable copy of a traced graph.
+
+    Weights that were trained on from an int8 folder have mostly moved by less than one step, and
+    rounding to the nearest would move them back. Rounding `at_random` keeps the move on average.
+    """
     model = onnx.ModelProto()
     model.CopyFrom(traced)
     graph = model.graph
     named = {PARAMETER + name: value for name, value in weights.items()}
-    rewriter = _Rewriter(list(graph.node), named, precision)
+    rewriter = _Rewriter(list(graph.node), named, precision, at_random)
     keep_needed(graph, [new for node in list(graph.node) for new in rewriter.rewrite(node)])
     used = {name for node in graph.node for name in node.input}
     for name, value in (named | rewriter.stored).items():

@@ -47,10 +47,10 @@ def detect_encoding(head: bytes, chunks: Iterable[bytes]) -> str:
     return WINDOWS if invalid > 0.9 * beyond_ascii else "utf-8"
 
 
-def error_handler(encoding: str) -> str:
-    return LENIENT if encoding in (WINDOWS, "utf-8", "utf-8-sig") else "strict"
+def error_handler(encoding: str, otherwise: str = "strict") -> str:
+    return LENIENT if encoding in (WINDOWS, "utf-8", "utf-8-sig") else otherwise
 
 
 def decode(data: bytes) -> str:
     encoding = detect_encoding(data[:4096], [data])
-    return io.TextIOWrapper(io.BytesIO(data), encoding, error_handler(encoding)).read()
+    return io.TextIOWrapper(io.BytesIO(data), encoding, error_handler(encoding, "replace")).read()

@@ -50,7 +50,7 @@ class Topics:
         return self._names[best] if similarity[best] >= self._threshold else None
 
 
-def load_topics(source: object) -> Topics:
+def read_topics(source: object) -> Mapping[str, Sequence[str]]:
     """From a mapping, or from a TOML file with its topics at the top or under [topics]."""
     where = "topics"
     if isinstance(source, str | os.PathLike):
@@ -72,7 +72,7 @@ def load_topics(source: object) -> Topics:
                 raise ArdeError(
                     f"{where}: {word!r} is listed under both {owner!r} and {name!r}. Keep one."
                 )
-    return Topics(source)
+    return source
 
 
 def _read(path: Path) -> object:

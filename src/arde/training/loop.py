@@ -32,10 +32,15 @@ Progress = Callable[[float], None]
 @dataclass(frozen=True)
 class History:
     epochs: list[dict[str, float]]
+    margin: float = 0.0
 
     @property
     def best(self) -> dict[str, float]:
-        return max(self.epochs, key=lambda epoch: epoch["score"])
+        """The first epoch with the top score, or with a margin, the last that is within it."""
+        top = max(self.epochs, key=lambda epoch: epoch["score"])
+        return next(
+            (e for e in reversed(self.epochs) if e["score"] > top["score"] - self.margin), top
+        )
 
 
 def fit(
@@ -55,11 +60,14 @@ def fit(
         network.encoder.get_input_embeddings().requires_grad_(False)
     optimizer = _optimizer(model, settings)
     checkpoint = Checkpoint(checkpoint_path, model.manifest, settings, train, dev)
-    history, best = History([]), {}
+    # About one standard error: on a user's few rows, a lucky early epoch must not beat a later one.
+    noise = 0.4 / sum(len(example.labelled) for example in dev) ** 0.5
+    history, best = History([], noise if settings.recipe is Recipe.ROBUST else 0.0), {}
     if state := checkpoint.load():
         network.load_state_dict(state["weights"], strict=False)
         optimizer.load_state_dict(state["optimizer"])
-        history, best = History(state["epochs"]), state["best"]
+        history.epochs.extend(state["epochs"])
+        best = state["best"]
         log.info("Resuming after epoch %d.", len(history.epochs))
 
     while not _finished(history, settings):

@@ -27,11 +27,10 @@ def train_and_save(
     checkpoint = folder.resolve().with_name(folder.resolve().name + ".checkpoint")
     history = fit(model, train, dev, settings, checkpoint, progress)
     taught_opinions = any(target.opinions for example in train for target in example.targets)
+    threshold = history.best.get("threshold") or model.manifest.extraction_threshold or 0.5
     model.manifest = replace(
         model.manifest,
-        extraction_threshold=history.best.get("threshold", model.manifest.extraction_threshold)
-        if settings.tagging
-        else None,
+        extraction_threshold=threshold if settings.tagging else None,
         finds_opinions=settings.tagging and (taught_opinions or model.manifest.finds_opinions),
         training={
             **sources,

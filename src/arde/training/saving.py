@@ -11,6 +11,7 @@ import numpy as np
 import onnx
 import torch
 
+from arde.calibration import MIN_ROWS
 from arde.errors import ArdeError
 from arde.evaluation.scored import Scored, score_examples
 from arde.files import replacing
@@ -25,8 +26,6 @@ from arde.types import Example
 log = logging.getLogger(__name__)
 
 MAX_LOSS = 0.005
-# On fewer rows than this, half a point is a handful of coin tosses; five rows are allowed instead.
-_PARITY_ROWS = 1000
 
 
 def save_model(model: Model, folder: Path, dev: Sequence[Example]) -> Manifest:
@@ -37,18 +36,21 @@ def save_model(model: Model, folder: Path, dev: Sequence[Example]) -> Manifest:
     traced = trace(model.network)
     weights = {name: value.numpy() for name, value in model.network.state_dict().items()}
     _check_trace(model.network, with_weights(traced, weights, Precision.FLOAT32))
-    allowed = MAX_LOSS * max(1, _PARITY_ROWS / len(reference.gold))
+    continued = bool(model.manifest.training.get("init"))
     with replacing(folder) as scratch:
         scratch.mkdir()
         model.inputs.tokenizer.save(str(scratch / TOKENIZER), pretty=False)
         for precision in Precision:
-            onnx.save(with_weights(traced, weights, precision), scratch / WEIGHTS)
+            onnx.save(with_weights(traced, weights, precision, continued), scratch / WEIGHTS)
             exported = score_examples(OnnxScorer(scratch, model.manifest), dev)
             loss = reference.accuracy(0) - exported.accuracy(0)
-            if loss <= allowed:
+            if loss <= max(MAX_LOSS, 1.5 / len(exported.gold)):  # one row is always allowed
                 break
             log.info("%s loses %.1f points, so trying a higher precision.", precision, 100 * loss)
-        lambda_ = exported.best_lambda()
+        # A λ that mends one of a handful of rows is as likely to do harm elsewhere.
+        lambda_ = (
+            exported.best_lambda() if len(exported.gold) >= MIN_ROWS else model.manifest.lambda_
+        )
         manifest = replace(
             model.manifest,
             lambda_=lambda_,

@@ -1,31 +1,50 @@
 """Readers for labelled data."""
 
 import logging
+import re
+from collections.abc import Callable
 from pathlib import Path
 
 from arde.errors import ArdeError
 from arde.io.labelled.arts import read_arts
 from arde.io.labelled.dmaste import read_dmaste
+from arde.io.labelled.labels import LabelMap
+from arde.io.labelled.pyabsa import read_bio, read_three_lines
 from arde.io.labelled.semeval import read_semeval
-from arde.io.labelled.spans import SpanChecker
+from arde.io.labelled.spans import Checker
+from arde.io.labelled.table import read_table
 from arde.io.source import check_file
+from arde.text.decoding import decode
 from arde.types import Example
 
 log = logging.getLogger(__name__)
 
-_READERS = {".xml": read_semeval, ".json": read_arts, ".txt": read_dmaste}
+
+def _reader(path: Path) -> Callable[[Path, Checker], list[Example]]:
+    """These formats go by many file endings, so the content decides."""
+    with path.open("rb") as file:
+        start = decode(file.read(8192)).lstrip()
+    first, suffix = start.partition("\n")[0], path.suffix.lower()
+    if suffix == ".xml":
+        return read_semeval
+    if suffix == ".json" and re.match(r'\{\s*"[^"]*"\s*:\s*\{\s*"(?!\d+")', start):
+        return read_arts
+    if "####" in first:
+        return read_dmaste
+    if "$T$" in first:
+        return read_three_lines
+    if re.fullmatch(r"\S+ (?:O|[BI]-ASP) \S+\s*", first):
+        return read_bio
+    return read_table
 
 
-def read_labelled(path: Path) -> list[Example]:
+def read_labelled(path: Path, labels: LabelMap | None = None) -> list[Example]:
+    """`labels` gives meaning to spellings that have none of their own, such as numbers."""
     check_file(path)
-    reader = _READERS.get(path.suffix.lower())
-    if reader is None:
-        raise ArdeError(
-            f"{path} is not a kind of labelled data that arde reads. "
-            "Give SemEval or MAMS .xml, ARTS .json, or DMASTE .txt."
-        )
-    checker = SpanChecker()
-    examples = reader(path, checker)
+    checker = Checker(labels or {})
+    examples = _reader(path)(path, checker)
+    for note in checker.notes:
+        log.warning("%s", note)
     if checker.repairs:
         log.info("%s: repaired %d offsets that did not spell their term.", path, checker.repairs)
     if not any(example.labelled for example in examples):

@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 
 from arde.errors import ArdeError
-from arde.io.labelled.spans import SpanChecker, parse_sentiment
+from arde.io.labelled.labels import parse_sentiment
+from arde.io.labelled.spans import Checker
 from arde.types import Example, Target
 
 ORIGINAL = "original"
@@ -22,7 +23,7 @@ def split_key(key: str) -> tuple[str, str]:
     return (source, _VARIANTS[suffix]) if suffix in _VARIANTS else (key, ORIGINAL)
 
 
-def read_arts(path: Path, checker: SpanChecker) -> list[Example]:
+def read_arts(path: Path, checker: Checker) -> list[Example]:
     try:
         rows = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:

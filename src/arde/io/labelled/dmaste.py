@@ -1,10 +1,10 @@
-"""DMASTE: whole reviews with (aspect, opinion, sentiment) triplets over tokens."""
+"""DMASTE and ASTE: texts with (aspect, opinion, sentiment) triplets over tokens."""
 
 import re
 from pathlib import Path
 
 from arde.errors import ArdeError
-from arde.io.labelled.spans import SpanChecker
+from arde.io.labelled.spans import Checker, read_lines
 from arde.types import Example, Sentiment, Span, Target
 
 _INDICES = r"\[(-?\d+(?:, *\d+)*)\]"
@@ -29,12 +29,8 @@ def detokenise(tokens: list[str]) -> tuple[str, list[Span]]:
     return text, spans
 
 
-def read_dmaste(path: Path, checker: SpanChecker) -> list[Example]:
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except UnicodeDecodeError:
-        raise ArdeError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    return [_example(line, number, path) for number, line in enumerate(lines, 1) if line.strip()]
+def read_dmaste(path: Path, checker: Checker) -> list[Example]:
+    return [_example(line, number, path) for number, line in read_lines(path) if line.strip()]
 
 
 def _example(line: str, number: int, path: Path) -> Example:

@@ -7,7 +7,8 @@ from xml.etree.ElementTree import Element
 from defusedxml import ElementTree
 
 from arde.errors import ArdeError
-from arde.io.labelled.spans import SpanChecker, parse_sentiment
+from arde.io.labelled.labels import parse_sentiment
+from arde.io.labelled.spans import Checker
 from arde.types import Example, Span, Target
 
 
@@ -18,7 +19,7 @@ def _sentences(path: Path) -> list[Element]:
         raise ArdeError(f"{path} is not usable XML: {error}. Correct the file.") from None
 
 
-def read_semeval(path: Path, checker: SpanChecker) -> list[Example]:
+def read_semeval(path: Path, checker: Checker) -> list[Example]:
     examples = []
     for number, sentence in enumerate(_sentences(path), 1):
         text = sentence.findtext("text") or ""
@@ -39,7 +40,7 @@ def read_categories(path: Path) -> list[tuple[str, set[str]]]:
     ]
 
 
-def _target(text: str, term: Element, key: str, where: str, checker: SpanChecker) -> Target:
+def _target(text: str, term: Element, key: str, where: str, checker: Checker) -> Target:
     try:
         given = term.attrib["term"], int(term.attrib["from"]), int(term.attrib["to"])
     except (KeyError, ValueError):

@@ -1,28 +1,25 @@
-"""Checking labels and offsets, and repairing offsets that do not spell their term."""
+"""Checking offsets, and repairing those that do not spell their term."""
 
 import re
 from difflib import SequenceMatcher
+from pathlib import Path
 
 from arde.errors import ArdeError, shorten
-from arde.types import Sentiment, Span
+from arde.io.labelled.labels import LabelMap
+from arde.text.decoding import decode
+from arde.types import Span
 
 
-def parse_sentiment(label: object, where: str) -> Sentiment | None:
-    """None for SemEval's `conflict`."""
-    name = str(label).strip().lower()
-    if name == "conflict":
-        return None
-    try:
-        return Sentiment(name)
-    except ValueError:
-        raise ArdeError(
-            f"{where}: the label {shorten(label)} is unknown. "
-            "Use positive, neutral, negative or conflict."
-        ) from None
+def read_lines(path: Path) -> list[tuple[int, str]]:
+    return list(enumerate(decode(path.read_bytes()).split("\n"), 1))
 
 
-class SpanChecker:
-    def __init__(self) -> None:
+class Checker:
+    """What a reader is told about labels, and what it has to tell the user."""
+
+    def __init__(self, labels: LabelMap) -> None:
+        self.labels = labels
+        self.notes: list[str] = []
         self.repairs = 0
 
     def span(self, text: str, term: str, start: int, end: int, where: str) -> Span:

@@ -84,6 +84,8 @@ def open_table(source: str, options: ReadOptions) -> Iterator[Table]:
         else:
             stream = TextStream(name, binary, options.encoding)
             kind = options.format or _BY_SUFFIX.get(path.suffix.lower()) or _sniff(stream, options)
+            if kind is TextFormat.JSONL and re.match(r"\s*\[", stream.start):
+                kind = TextFormat.JSON
             yield _READERS[kind](stream, options.text_column)
 
 

@@ -55,8 +55,14 @@ def read_delimited(stream: TextStream, wanted: str | None) -> Table:
         delimiter, sample = declared[1], sample[1:]
     else:
         delimiter = _choose_delimiter(sample, wanted)
-    records = _records(chain(sample, lines), delimiter)
+    records = _records(chain(sample, lines), delimiter, _is_padded(sample, delimiter))
     return table_from_grid(stream.name, records, wanted, stream.share_read, delimiter)
+
+
+def _is_padded(sample: list[tuple[int, str]], delimiter: str) -> bool:
+    """Whether a space follows every separator, as in a table that was typed by hand."""
+    rows = [line.cells for line in _records(sample, delimiter) if len(line.cells) > 1]
+    return len(rows) > 1 and all(cells[1].startswith(" ") for cells in rows if cells[1])
 
 
 def _choose_delimiter(sample: list[tuple[int, str]], wanted: str | None) -> str:
@@ -78,7 +84,9 @@ def _choose_delimiter(sample: list[tuple[int, str]], wanted: str | None) -> str:
     return best if merits[best][1] else _NO_DELIMITER
 
 
-def _records(lines: Iterable[tuple[int, str]], delimiter: str) -> Iterator[Line]:
+def _records(
+    lines: Iterable[tuple[int, str]], delimiter: str, padded: bool = False
+) -> Iterator[Line]:
     """Parse strictly, and after a stray quote go on at the next line, so that it swallows none."""
     source = iter(lines)
     returned: deque[tuple[int, str]] = deque()
@@ -91,7 +99,9 @@ def _records(lines: Iterable[tuple[int, str]], delimiter: str) -> Iterator[Line]
 
     while True:
         try:
-            for cells in csv.reader(feed(), delimiter=delimiter, strict=True):
+            for cells in csv.reader(
+                feed(), delimiter=delimiter, skipinitialspace=padded, strict=True
+            ):
                 yield Line(f"line {taken[0][0]}", cells)
                 taken.clear()
             return

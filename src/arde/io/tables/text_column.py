@@ -8,7 +8,7 @@ from arde.errors import ArdeError
 from arde.io.tables.table import find_column, list_names, name_key
 
 _NAME = re.compile(
-    r"(?:customer|user|guest|product|full|free|open|your)?"
+    r"(?:customer|user|guest|product|full|free|open|your|raw)?"
     r"(?:review|comment|feedback|text|body|content|verbatim|sentence|message)s?"
     r"(?:text|body|content)?"
 )

@@ -1,0 +1,44 @@
+"""From labelled files to a training and a development set, saying what was left out."""
+
+import logging
+from collections.abc import Sequence
+
+from arde.errors import ArdeError
+from arde.text.passages import split_examples
+from arde.training.splitting import hold_out, without
+from arde.types import Example
+
+log = logging.getLogger(__name__)
+_SHOWN = 10
+
+
+def _rows(examples: Sequence[Example]) -> int:
+    return sum(len(example.labelled) for example in examples)
+
+
+def _apart(examples: list[Example], other: list[Example], name: str) -> list[Example]:
+    kept = without(examples, other)
+    remaining = set(kept)
+    shared = [example for example in examples if example not in remaining]
+    if keys := [target.key for example in shared for target in example.targets if target.key]:
+        listed = ", ".join(keys[:_SHOWN]) + (
+            f" and {len(keys) - _SHOWN:,} more" * (len(keys) > _SHOWN)
+        )
+        log.warning("Leaving out rows whose sentence is also in the %s data: %s.", name, listed)
+    if not _rows(kept):
+        raise ArdeError(f"The {name} data holds every training sentence. Give it other sentences.")
+    return kept
+
+
+def prepare(
+    given: list[Example], dev: list[Example], test: list[Example], window: int, seed: int
+) -> tuple[list[Example], list[Example]]:
+    """No sentence is in two of the three sets."""
+    train, dev, test = (split_examples(part, window) for part in (given, dev, test))
+    train = _apart(train, test, "test")
+    if dev:
+        train, dev = _apart(train, dev, "development"), _apart(dev, test, "test")
+    else:
+        train, dev = hold_out(train, seed)
+    log.info("Training on %d labelled aspects, with %d for development.", _rows(train), _rows(dev))
+    return train, dev
