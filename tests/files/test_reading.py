@@ -103,13 +103,16 @@ def write_xls(path, sheets):
     book.save(str(path))
 
 
-def write_ods(path, sheets):
+def write_ods(path, sheets, copies=1):
     def cell(text):
         lines = "".join(f"<text:p>{escape(line)}</text:p>" for line in text.split("\n"))
         return f'<table:table-cell office:value-type="string">{lines}</table:table-cell>'
 
     def table(name, rows):
-        body = "".join(f"<table:table-row>{''.join(map(cell, r))}</table:table-row>" for r in rows)
+        repeat = f'table:number-rows-repeated="{copies}"'
+        body = "".join(
+            f"<table:table-row {repeat}>{''.join(map(cell, r))}</table:table-row>" for r in rows
+        )
         return f'<table:table table:name="{name}">{body}</table:table>'
 
     spaces = " ".join(
@@ -168,6 +171,12 @@ def test_one_column_with_unquoted_commas(tmp_path, name, top):
     assert rows == [{column: text} for text in TEXTS]
 
 
+def test_one_column_whose_commas_have_no_spaces(tmp_path):
+    texts = ["good food,bad wine", "nice view,hard bed"]
+    path = saved(tmp_path, "a.csv", "\n".join(["review", *texts]))
+    assert read(path) == ("review", [{"review": text} for text in texts])
+
+
 def test_headers_match_in_any_case(tmp_path):
     path = saved(tmp_path, "a.csv", delimited([["ID", " REVIEW ", "Shop"], *ROWS]))
     assert read(path)[0] == read(path, text_column="review")[0] == "REVIEW"
@@ -213,9 +222,12 @@ def test_workbooks_past_a_limit_are_refused_unread(tmp_path, monkeypatch):
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1000000"] = "review"
     book.save(tmp_path / "a.xlsx")
-    with pytest.raises(ArdeError, match="reaches to cell XFD1000000"):
+    with pytest.raises(ArdeError, match="row 1,000,000 and column 16,384"):
         read(tmp_path / "a.xlsx")
-    monkeypatch.setattr("arde.io.tables.workbook.MAX_WORKBOOK_BYTES", 10_000)
+    write_ods(tmp_path / "a.ods", {"S": [["review"] * 50]}, copies=1_000_000)
+    with pytest.raises(ArdeError, match="past the limit"):
+        read(tmp_path / "a.ods")
+    monkeypatch.setattr("arde.io.tables.workbook_size.MAX_WORKBOOK_BYTES", 10_000)
     with pytest.raises(ArdeError, match="unpacks to"):
         read(tmp_path / "a.xlsx")
 

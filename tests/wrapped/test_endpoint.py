@@ -116,10 +116,11 @@ def test_an_unusable_reply_fails_its_row_alone(server, cli, reply):
 
 
 @pytest.mark.parametrize("content", ["positive", '{"positive": 0.9}', STATED.replace("0.7", "7")])
-def test_an_unusable_statement_is_never_neutral(server, content):
+def test_an_unusable_statement_is_never_neutral(server, content, caplog):
     server.respond = lambda request: completion(content)
     with pytest.raises(arde.ArdeError, match="three probabilities"):
         normal()
+    assert "no log-probabilities" in caplog.text
 
 
 def test_the_key_reaches_neither_log_nor_cache(server, cli):

@@ -112,7 +112,7 @@ def test_language_models_are_scored_by_label_likelihood(kind, tmp_path):
 
     def likelihood(question, label):
         answer = tokenizer(label, add_special_tokens=False).input_ids
-        ids = tokenizer(prompt(question) + ("" if kind == "t5" else "\nAnswer:")).input_ids
+        ids = tokenizer(prompt(question)).input_ids
         inputs, labels = (
             (ids, answer) if kind == "t5" else (ids + answer, [-100] * len(ids) + answer)
         )

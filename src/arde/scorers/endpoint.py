@@ -12,7 +12,7 @@ from arde.errors import ArdeError, require_extra
 from arde.files import cache_folder, write_text
 from arde.scorers.function import Question
 from arde.scorers.prompts import STATED, prompt
-from arde.scorers.replies import from_log_probabilities, from_statement
+from arde.scorers.replies import UnusableReplyError, from_log_probabilities, from_statement
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ class _FatalError(ArdeError):
 
 
 class Endpoint:
-    """The first row to get a usable answer settles the mode, so that all rows are comparable."""
+    """The first row that the server answers settles the mode, so that all rows are comparable."""
 
     def __init__(self, model: str, url: str, key: str, cache: Path, concurrency: int) -> None:
         require_extra("llm", "An openai: model")
@@ -73,10 +73,13 @@ class Endpoint:
         except ArdeError as error:
             return error
 
-    def _probe(self, question: Question) -> list[float]:
+    def _probe(self, question: Question) -> list[float] | ArdeError:
         for mode in _MODES:
+            answer: list[float] | ArdeError
             try:
                 answer = self._ask(question, mode)
+            except UnusableReplyError as error:  # the model's fault, and not the mode's
+                answer = error
             except _RefusedError as error:
                 refusal = error
                 continue

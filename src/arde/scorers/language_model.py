@@ -41,10 +41,8 @@ class LanguageModel:
         return answer_in_batches(questions, encoded, self._limit, self._run)
 
     def _encode(self, text: str) -> Any:
-        if self._seq2seq:
+        if self._seq2seq or not self._tokenizer.chat_template:
             return self._tokenizer(text)
-        if not self._tokenizer.chat_template:
-            return self._tokenizer(f"{text}\nAnswer:")
         messages = [{"role": "user", "content": text}]
         return self._tokenizer.apply_chat_template(
             messages, add_generation_prompt=True, return_dict=True, enable_thinking=False

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from arde.scorers.function import Question
 from arde.types import LABELS
 
-ONE_WORD = "Answer with one word: positive, neutral or negative."
+# The closing cue keeps small models from opening with "The sentiment is".
+ONE_WORD = "Answer with one word: positive, neutral or negative.\nSentiment:"
 STATED = (
     'Answer with only a JSON object that has the keys "positive", "neutral" and "negative". '
     "Their values are your probabilities, and sum to 1."

@@ -16,8 +16,11 @@ _STATED = re.compile(
 )
 
 
-def _unusable(content: object, cause: str) -> ArdeError:
-    return ArdeError(f"The model replied {shorten(content)}, which {cause}. Try a stronger model.")
+class UnusableReplyError(ArdeError):
+    def __init__(self, content: object, cause: str) -> None:
+        super().__init__(
+            f"The model replied {shorten(content)}, which {cause}. Try a stronger one."
+        )
 
 
 def _label(token: str) -> str | None:
@@ -41,7 +44,7 @@ def from_log_probabilities(choice: dict[str, Any]) -> list[float] | None:
         if sum(mass.values()) >= _MIN_LABEL_MASS:
             return normalised(mass)
         break
-    raise _unusable(choice["message"].get("content"), "does not start with a label")
+    raise UnusableReplyError(choice["message"].get("content"), "does not start with a label")
 
 
 def from_statement(choice: dict[str, Any]) -> list[float]:
@@ -50,5 +53,5 @@ def from_statement(choice: dict[str, Any]) -> list[float]:
     total = sum(mass.values())
     in_range = abs(total - 1) <= 0.1 or abs(total - 100) <= 10
     if len(mass) < len(LABELS) or min(mass.values()) < 0 or not in_range:
-        raise _unusable(content, "does not state three probabilities that sum to 1")
+        raise UnusableReplyError(content, "does not state three probabilities that sum to 1")
     return normalised(mass)

@@ -9,7 +9,7 @@ import sentencex
 from arde.types import Span
 
 _LINE = re.compile(r"[^\n]+")
-_INNER_STOP = re.compile(r"[.!?。！？].*\w")
+_INNER_STOP = re.compile(r"[.!?。！？][^\w.!?。！？]*\w")
 # Ends that sentencex passes over: before a lower-case word, and with the space left out.
 _CASUAL_END = re.compile(
     r"(?<=[a-z]{3})(?<!\betc)(?<!\bapprox)(?<!\bincl)(?<!\besp)(?<!\blbs)(?<!\bmin)(?<!\bhrs)"

@@ -9,6 +9,7 @@ from arde.types import Span
 
 # A word, or one symbol: "C++" is not "C". Hyphens only separate, so "wi-fi" is "wi fi".
 _TOKEN = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+|[^\s_-]")
+_LONGEST_WORD = 100  # so that the cache of folded words stays small
 _IRREGULAR = {
     "children": "child", "feet": "foot", "geese": "goose", "men": "man", "mice": "mouse",
     "people": "person", "teeth": "tooth", "women": "woman", "calves": "calf", "halves": "half",
@@ -62,9 +63,9 @@ def fold_term(term: str) -> str:
 def find_terms(text: str, terms: Sequence[str]) -> Iterator[list[Span]]:
     """For each term, its whole-word occurrences in cleaned text."""
     tokens = list(_TOKEN.finditer(text)) if terms else []
-    keys = [fold_word(token[0]) for token in tokens]
+    keys = [fold_word(token[0][-_LONGEST_WORD:]) for token in tokens]
     for term in terms:
-        wanted = [fold_word(word) for word in term_words(term)]
+        wanted = [fold_word(word[-_LONGEST_WORD:]) for word in term_words(term)]
         spans: list[Span] = []
         for index, key in enumerate(keys if wanted else ()):
             if key == wanted[0] and keys[index : index + len(wanted)] == wanted:

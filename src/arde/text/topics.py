@@ -14,6 +14,7 @@ from arde.text.terms import bare_term, fold_term
 
 # The least similarity at which a term joins a topic; benchmarks/topics.py chooses it.
 THRESHOLD = 0.35
+_LONGEST_TERM = 200  # a requested span may be a whole review
 _FORM = 'Write one line for each topic, such as: staff = ["waiter", "manager"]'
 
 
@@ -34,7 +35,10 @@ class Topics:
         ]
         centres = np.array([vectors.sum(axis=0) for vectors in self._vectors])
         self._centres = centres / np.maximum(np.linalg.norm(centres, axis=1, keepdims=True), 1e-9)
-        self.assign = lru_cache(maxsize=65536)(self._assign)
+        self._remembered = lru_cache(maxsize=65536)(self._assign)
+
+    def assign(self, term: str) -> str | None:
+        return self._remembered(term[-_LONGEST_TERM:])
 
     def _assign(self, term: str) -> str | None:
         term = bare_term(clean(term))

@@ -16,12 +16,12 @@ from arde.errors import ArdeError
 from arde.evaluation.scored import Scored, score_examples
 from arde.files import replacing
 from arde.io.manifest import TOKENIZER, WEIGHTS, Manifest, check_destination, write_manifest
-from arde.models.graph import sample_inputs, trace
+from arde.models.graph import sample_inputs, trace, without_vocabulary
 from arde.models.model import Model
 from arde.models.network import Network
 from arde.models.quantise import Precision, with_weights
 from arde.scorers.onnx import OnnxScorer, open_session
-from arde.types import Example
+from arde.types import Array, Example
 
 log = logging.getLogger(__name__)
 
@@ -33,9 +33,7 @@ def save_model(model: Model, folder: Path, dev: Sequence[Example]) -> Manifest:
     check_destination(folder)
     reference = score_examples(model, dev)
     model.network.cpu()
-    traced = trace(model.network)
-    weights = {name: value.numpy() for name, value in model.network.state_dict().items()}
-    _check_trace(model.network, with_weights(traced, weights, Precision.FLOAT32))
+    traced, weights = _checked_trace(without_vocabulary(model.network)), _weights(model.network)
     continued = bool(model.manifest.training.get("init"))
     with replacing(folder) as scratch:
         scratch.mkdir()
@@ -61,21 +59,28 @@ def save_model(model: Model, folder: Path, dev: Sequence[Example]) -> Manifest:
     return manifest
 
 
-def _check_trace(network: Network, graph: onnx.ModelProto) -> None:
+def _weights(network: Network) -> dict[str, Array]:
+    return {name: value.numpy() for name, value in network.state_dict().items()}
+
+
+def _checked_trace(network: Network) -> onnx.ModelProto:
     """A trace can bake in its sample's length, so compare the two on another."""
     inputs = sample_inputs(network, 13)
     with torch.no_grad():
         expected = network.single(*inputs)[0].numpy()
     try:
+        traced = trace(network)
+        graph = with_weights(traced, _weights(network), Precision.FLOAT32)
         session = open_session(graph.SerializeToString())
         given = dict(zip(network.graph_inputs, inputs, strict=True))
         actual = session.run(None, {i.name: given[i.name].numpy() for i in session.get_inputs()})[0]
         np.testing.assert_allclose(actual, expected, atol=2e-3, rtol=1e-3)
-    except Exception as error:  # noqa: BLE001  (ONNX Runtime's errors share no narrower base)
+    except Exception as error:  # noqa: BLE001  (the two libraries' errors share no narrower base)
         cause = " ".join(str(error).split())[:200]
         raise ArdeError(
             f"This encoder does not export to ONNX faithfully ({cause}). Choose another --encoder."
         ) from None
+    return traced
 
 
 def _record(

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from arde.io.tables.grid import Line, table_from_grid
-from arde.io.tables.header import filled, names_text
+from arde.io.tables.header import filled, is_numeric, names_text
 from arde.io.tables.stream import TextStream
 from arde.io.tables.table import PLAIN_COLUMN, SAMPLE_ROWS, Row, Table, find_column
 from arde.limits import MAX_LINE_CHARS
@@ -71,6 +71,15 @@ def _choose_delimiter(sample: list[tuple[int, str]], wanted: str | None) -> str:
         split = [cells for cells in rows if len(cells) > 1]
         if any(names_text(cells, wanted) and len(cells) >= len(rows[0]) for cells in split[:10]):
             return True, len(split) / len(rows)
+        # A lone "Reviews" on top is the header of one column, unless ids or dates show a table.
+        numbered = sum(any(map(is_numeric, cells)) for cells in split)
+        if (
+            split
+            and len(rows[0]) == 1
+            and names_text(rows[0], wanted)
+            and numbered * 2 < len(split)
+        ):
+            return False, 0
         # In prose a space follows the comma; between cells it seldom does.
         spaced = sum(all(cell.startswith(" ") for cell in cells[1:]) for cells in split)
         if len(split) * 2 <= len(rows) or (spaced * 2 > len(split) and len(rows[0]) == 1):

@@ -1,21 +1,21 @@
 """Excel and OpenDocument workbooks."""
 
 import logging
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from xml.parsers.expat import ExpatError
 
 from arde.errors import ArdeError
 from arde.io.tables.grid import Line, table_from_grid
 from arde.io.tables.table import Table, cell_text, list_names, name_key
-from arde.limits import MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS
+from arde.io.tables.workbook_size import check_size
 
 log = logging.getLogger(__name__)
 
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>')
+_DAMAGE = (zipfile.BadZipFile, zlib.error, ExpatError, EOFError, RuntimeError, ValueError)
 
 
 class Workbook:
@@ -24,10 +24,10 @@ class Workbook:
 
         self.path = path
         try:
-            _check_size(path)
+            check_size(path)
             with path.open("rb") as file:  # by content: exports often carry the wrong ending
                 self._book = CalamineWorkbook.from_filelike(file)
-        except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        except (CalamineError, *_DAMAGE) as error:
             raise self._unreadable(error) from None
         self.sheets = self._book.sheet_names
         about = self._book.sheets_metadata
@@ -96,36 +96,3 @@ def _find_sheet(book: Workbook, wanted: str) -> str:
     raise ArdeError(
         f"{book.path} has no sheet {wanted!r}. Give --sheet one of: {list_names(book.sheets)}."
     )
-
-
-def _check_size(path: Path) -> None:
-    """Refuse what would not fit in memory, before the reader tries to hold it."""
-    packed = zipfile.is_zipfile(path)
-    if not packed:
-        return _check_bytes(path, path.stat().st_size)
-    with zipfile.ZipFile(path) as archive:
-        _check_bytes(path, sum(member.file_size for member in archive.infolist()))
-        for member in archive.infolist():
-            letters, rows = b"", 0
-            # Reading to the end also checks that the member is no larger than it claims.
-            with archive.open(member) as file:
-                chunk = b""
-                while more := file.read(1 << 20):
-                    chunk = chunk[-200:] + more
-                    if cells := _FILLED_CELL.findall(chunk):
-                        letters = max({letters, *(c for c, _ in cells)}, key=lambda c: (len(c), c))
-                        rows = max(rows, *(int(row[:9]) for _, row in cells))
-            columns = sum((char - 64) * 26**power for power, char in enumerate(reversed(letters)))
-            if rows * columns > MAX_WORKBOOK_CELLS:
-                raise ArdeError(
-                    f"{path} has a sheet that reaches to cell {letters.decode()}{rows}, past the "
-                    f"limit of {MAX_WORKBOOK_CELLS:,} cells. Delete stray cells, or save it as CSV."
-                )
-
-
-def _check_bytes(path: Path, size: int) -> None:
-    if size > MAX_WORKBOOK_BYTES:
-        raise ArdeError(
-            f"{path} unpacks to {size / 1e6:,.0f} MB, past the limit of "
-            f"{MAX_WORKBOOK_BYTES / 1e6:,.0f} MB. Save it as CSV, which has no such limit."
-        )
