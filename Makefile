@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-spark format model benchmark
+.PHONY: demo test test-install test-spark format model benchmark
 
 demo: .venv/base
 	$(BIN)/arde analyze examples/reviews.csv --by product -o out/results.xlsx --report out/report.html
@@ -12,6 +12,15 @@ test: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest --ignore tests/spark
+
+# The extras hold some libraries back, so only a fresh base install shows what users get.
+test-install:
+	rm -rf .venv-base && $(PYTHON) -m venv .venv-base
+	.venv-base/bin/pip install --quiet .
+	.venv-base/bin/arde analyze examples/reviews.csv --topics examples/topics.toml \
+		-o .venv-base/results.xlsx --report .venv-base/report.html
+	.venv-base/bin/arde report .venv-base/results.xlsx
+	! .venv-base/bin/pip show --quiet torch
 
 # Needs Java 17 or later.
 test-spark: .venv/spark
