@@ -43,7 +43,7 @@ def _by_cell(results: list[Result], test: str) -> str:
     rows = []
     for name, model, domain in _cells():
         runs = [matching(results, model=model, variant=v, domain=domain) for v in VARIANTS]
-        row: list[object] = [name, min(map(len, runs))]
+        row: list[object] = [name, " / ".join(str(len(found)) for found in runs)]
         for variant, ours in zip(VARIANTS, runs, strict=True):
             theirs = published(Paper.POSITION).get((model, variant, domain, test))
             row += [
