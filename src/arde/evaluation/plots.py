@@ -44,7 +44,7 @@ def draw_curves(
             lambdas, 100 * np.array(curve), color=colour, marker=marker, ms=3, label=literal(name)
         )
     axes.set(xlabel="λ", ylabel="accuracy (%)")
-    axes.legend(frameon=False)
+    axes.legend(fontsize=9)
 
 
 def plot_tuning(path: Path, name: str, curve: Sequence[float], chosen: float) -> None:
