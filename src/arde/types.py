@@ -1,5 +1,6 @@
 """The values that modules exchange. All offsets count code points, with the end excluded."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -8,6 +9,8 @@ from numpy.typing import NDArray
 
 Span = tuple[int, int]
 Array = NDArray[Any]
+# Told the share of a job that is done, from 0 to 1.
+Progress = Callable[[float], None]
 
 
 class Sentiment(StrEnum):
@@ -86,3 +89,7 @@ class Example:
     @property
     def labelled(self) -> list[Target]:
         return [target for target in self.targets if target.sentiment is not None]
+
+
+def count_labelled(examples: Iterable[Example]) -> int:
+    return sum(len(example.labelled) for example in examples)

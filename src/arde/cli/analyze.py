@@ -49,7 +49,7 @@ def analyze(
         list[str] | None, Option(help="A review, in place of a file. Repeatable.")
     ] = None,
     aspects: Annotated[str | None, Option(help="Answer only these terms: battery,screen")] = None,
-    topics: Annotated[Path | None, Option(help="A TOML file of topics and example words.")] = None,
+    topics: options.Topics = None,
     output: Annotated[
         Path | None, Option("--output", "-o", help="Write .csv, .xlsx, .jsonl or .parquet.")
     ] = None,

@@ -24,6 +24,7 @@ Lambda = Annotated[
         "--lambda", help="How much context to subtract; 0 turns ARDE off. Default: the model's."
     ),
 ]
+Topics = Annotated[Path | None, Option(help="A TOML file of topics and example words.")]
 Threads = Annotated[int | None, Option(min=1, help="Default: every core that may be used.")]
 RunDevice = Annotated[Device, Option(help="Where the model runs.")]
 TrainDevice = Annotated[Device | None, Option(help="Default: cuda where there is one.")]

@@ -3,7 +3,6 @@
 import ipaddress
 import os
 import socket
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -28,7 +27,7 @@ def exposure_warning(address: str, token: str | None) -> str | None:
 def serve(
     model: options.Model = DEFAULT_MODEL,
     lambda_: options.Lambda = None,
-    topics: Annotated[Path | None, Option(help="A TOML file of topics and example words.")] = None,
+    topics: options.Topics = None,
     host: str = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
     max_body: Annotated[

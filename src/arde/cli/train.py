@@ -18,7 +18,7 @@ from arde.loading import load
 from arde.training.own_labels import with_own_labels
 from arde.training.preparing import prepare
 from arde.training.settings import DEFAULT_ENCODER, Recipe, Settings, default_learning_rate
-from arde.types import Example
+from arde.types import Example, count_labelled
 
 _MODEL, _RUN = "The model", "The run"
 
@@ -176,6 +176,6 @@ def _compare(name: str, examples: list[Example], before: Analyzer | None, after:
     def accuracy(analyzer: Analyzer) -> str:
         return f"{score_given(analyzer, examples)[0].accuracy(analyzer.lambda_):.1%}"
 
-    rows = sum(len(example.labelled) for example in examples)
+    rows = count_labelled(examples)
     earlier = f"{accuracy(before)} before training, " if before else ""
     say(f"{name} accuracy on {rows:,} rows: {earlier}{accuracy(after)} after.")

@@ -1,7 +1,7 @@
 """Measuring contextual bias with no labels: does a clause about something else flip the answer?"""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from arde.evaluation.metrics import gain_interval
 from arde.text.cleaning import clean
 from arde.text.passages import locate, passages
 from arde.text.terms import find_terms
-from arde.types import Aspect, Document, Sentiment, Span
+from arde.types import Aspect, Document, Progress, Sentiment, Span
 
 # Things that any business has, so that the clauses suit any kind of review.
 _THINGS = ("website", "packaging", "parking", "staff", "delivery", "price", "brochure", "location")
@@ -76,9 +76,7 @@ def _answers(aspects: Sequence[Aspect], lambda_: float) -> Any:
     return decide(normal, np.array([list(aspect.context.values()) for aspect in aspects]), lambda_)
 
 
-def audit(
-    analyzer: Analyzer, documents: Sequence[Document], progress: Callable[[float], None]
-) -> dict[str, Any]:
+def audit(analyzer: Analyzer, documents: Sequence[Document], progress: Progress) -> dict[str, Any]:
     """An answer flips when it differs from the same λ's answer for the unchanged sentence."""
     rng = random.Random(0)
     made = [probe for document in documents for probe in _probes(document, rng)]

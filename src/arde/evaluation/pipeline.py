@@ -1,6 +1,6 @@
 """Measuring an analyzer as its users run it, sentence splitting included."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,7 @@ from arde.errors import ArdeError, shorten
 from arde.evaluation.figures import arde_figures
 from arde.evaluation.metrics import calibration_error, set_scores
 from arde.evaluation.scored import Scored
-from arde.types import Array, Document, Example
-
-Progress = Callable[[float], None]
+from arde.types import Array, Document, Example, Progress
 
 
 def _documents(analyzer: Analyzer, jobs: Sequence[Job], progress: Progress) -> Iterator[Document]:

@@ -17,8 +17,8 @@ from arde.papers.results import sweep, write_result
 from arde.scorers.base import Scorer
 from arde.scorers.function import FunctionScorer
 from arde.scorers.language_model import LanguageModel
-from arde.training.loop import Progress, fit
-from arde.types import Example
+from arde.training.loop import fit
+from arde.types import Example, Progress
 
 # Invented for the attention study: two aspects whose opinions differ.
 STUDY_SENTENCES = {

@@ -22,6 +22,11 @@ def _unescape(match: re.Match[str]) -> str:
     return html.unescape(match[0]).ljust(len(match[0]))
 
 
+def encodable(text: str) -> str:
+    """With lone surrogates, which UTF-8 cannot hold, replaced one for one."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
 def clean(text: str) -> str:
     """Blank out markup and straighten quotes. The result has the same length and offsets."""
     if "<" in text:
@@ -29,4 +34,4 @@ def clean(text: str) -> str:
         text = _INLINE.sub(lambda match: " " * len(match[0]), text)
     if "&" in text:
         text = _ENTITY.sub(_unescape, text)
-    return _SURROGATE.sub("\ufffd", text).translate(_PLAIN)
+    return encodable(text).translate(_PLAIN)

@@ -3,7 +3,7 @@
 import logging
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,15 +18,12 @@ from arde.training.batches import batch_loss, make_batches, make_items
 from arde.training.checkpoint import Checkpoint
 from arde.training.development import assess
 from arde.training.settings import Recipe, Settings
-from arde.types import Example
+from arde.types import Example, Progress, count_labelled
 
 log = logging.getLogger(__name__)
 
 _WARM_UP = 0.08
 _HEAD_SPEED_UP = 5  # new heads start from noise, so they learn faster than the encoder
-
-# Told the share of the run that is done, from 0 to 1.
-Progress = Callable[[float], None]
 
 
 @dataclass(frozen=True)
@@ -61,7 +58,7 @@ def fit(
     optimizer = _optimizer(model, settings)
     checkpoint = Checkpoint(checkpoint_path, model.manifest, settings, train, dev)
     # About one standard error: on a user's few rows, a lucky early epoch must not beat a later one.
-    noise = 0.4 / sum(len(example.labelled) for example in dev) ** 0.5
+    noise = 0.4 / count_labelled(dev) ** 0.5
     history, best = History([], noise if settings.recipe is Recipe.ROBUST else 0.0), {}
     if state := checkpoint.load():
         network.load_state_dict(state["weights"], strict=False)

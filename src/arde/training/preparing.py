@@ -1,19 +1,14 @@
 """From labelled files to a training and a development set, saying what was left out."""
 
 import logging
-from collections.abc import Sequence
 
 from arde.errors import ArdeError
 from arde.text.passages import split_examples
 from arde.training.splitting import hold_out, without
-from arde.types import Example
+from arde.types import Example, count_labelled
 
 log = logging.getLogger(__name__)
 _SHOWN = 10
-
-
-def _rows(examples: Sequence[Example]) -> int:
-    return sum(len(example.labelled) for example in examples)
 
 
 def _apart(examples: list[Example], other: list[Example], name: str) -> list[Example]:
@@ -25,7 +20,7 @@ def _apart(examples: list[Example], other: list[Example], name: str) -> list[Exa
             f" and {len(keys) - _SHOWN:,} more" * (len(keys) > _SHOWN)
         )
         log.warning("Leaving out rows whose sentence is also in the %s data: %s.", name, listed)
-    if not _rows(kept):
+    if not count_labelled(kept):
         raise ArdeError(f"The {name} data holds every training sentence. Give it other sentences.")
     return kept
 
@@ -40,5 +35,9 @@ def prepare(
         train, dev = _apart(train, dev, "development"), _apart(dev, test, "test")
     else:
         train, dev = hold_out(train, seed)
-    log.info("Training on %d labelled aspects, with %d for development.", _rows(train), _rows(dev))
+    log.info(
+        "Training on %d labelled aspects, with %d for development.",
+        count_labelled(train),
+        count_labelled(dev),
+    )
     return train, dev

@@ -7,10 +7,10 @@ from typing import Any
 
 from arde.io.manifest import Manifest, check_destination
 from arde.models.model import Model
-from arde.training.loop import Progress, fit
+from arde.training.loop import fit
 from arde.training.saving import save_model
 from arde.training.settings import Settings
-from arde.types import Example
+from arde.types import Example, Progress, count_labelled
 
 
 def train_and_save(
@@ -34,7 +34,7 @@ def train_and_save(
         finds_opinions=settings.tagging and (taught_opinions or model.manifest.finds_opinions),
         training={
             **sources,
-            "rows": sum(len(example.labelled) for example in train),
+            "rows": count_labelled(train),
             **asdict(settings),
             "kept_epoch": history.best["epoch"],
             "history": [{k: round(v, 4) for k, v in epoch.items()} for epoch in history.epochs],

@@ -1,6 +1,5 @@
 """Records as a flat table: a line for each aspect, beside the original columns."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -8,6 +7,7 @@ from typing import Any
 
 from arde.io.results.records import Record, check_record, not_results
 from arde.io.tables.table import name_key
+from arde.text.cleaning import encodable
 from arde.text.quotes import quotes
 
 # After `row` and the original columns, in this order. The order is part of the format.
@@ -30,7 +30,6 @@ RESULT_COLUMNS: dict[str, type] = {
 # A longer review is written on its first line only, or it would be repeated thousands of times.
 REPEAT_LIMIT = 10_000
 _LIST = "; "
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class Layout:
         def free(name: str) -> str:
             return free(f"arde_{name}") if name_key(name) in taken else name
 
-        return [free("row"), *map(_encodable, self.columns), *map(free, RESULT_COLUMNS)]
+        return [free("row"), *map(encodable, self.columns), *map(free, RESULT_COLUMNS)]
 
     def lines(self, records: Iterable[Record]) -> Iterator[list[Any]]:
         for record in records:
@@ -60,13 +59,9 @@ class Layout:
                     *found,
                     *ending,
                 ]
-                yield [_encodable(cell) if isinstance(cell, str) else cell for cell in cells]
+                yield [encodable(cell) if isinstance(cell, str) else cell for cell in cells]
                 if len(text) > REPEAT_LIMIT:
                     values[self.text_column] = None
-
-
-def _encodable(text: str) -> str:
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def _aspect_cells(record: Record) -> Iterator[list[Any]]:
