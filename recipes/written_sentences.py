@@ -1,0 +1,58 @@
+"""Reading the model-labelled sentences in `written/`. Its README gives the format."""
+
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+
+from arde.errors import ArdeError
+from arde.types import Example, Sentiment, Span, Target
+
+FOLDER = Path(__file__).with_name("written")
+_MARK = re.compile(r"\[([^][|]+)\|([-+0])(?:\|([^][|]+))?\]")
+_SENTIMENTS = {"+": Sentiment.POSITIVE, "0": Sentiment.NEUTRAL, "-": Sentiment.NEGATIVE}
+
+
+def _nearest(text: str, words: str, start: int) -> Span:
+    found = [m.span() for m in re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", text)]
+    if not found:
+        raise ValueError(f"the opinion {words!r} is not in the sentence as whole words")
+    return min(found, key=lambda span: abs(span[0] - start))
+
+
+def parse(line: str) -> Example:
+    text = _MARK.sub(r"\1", line)
+    if set(text) & set("[]|"):
+        raise ValueError("a mark is malformed")
+    targets = []
+    for mark in _MARK.finditer(line):
+        term, sign, words = mark.groups()
+        if (sign == "0") != (words is None):
+            raise ValueError(f"{term!r} needs opinion words if, and only if, it is not neutral")
+        start = len(_MARK.sub(r"\1", line[: mark.start()]))
+        opinions = tuple(_nearest(text, w.strip(), start) for w in words.split(";")) if words else ()
+        end = start + len(term)
+        targets.append(Target(start=start, end=end, sentiment=_SENTIMENTS[sign], opinions=opinions))
+    return Example(text=text, targets=tuple(targets))
+
+
+def read_written(*paths: Path) -> list[Example]:
+    examples, faults = [], []
+    for path in paths or sorted(FOLDER.glob("*.txt")):
+        for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+            try:
+                examples += [parse(line)] if line.strip() else []
+            except ValueError as error:
+                faults.append(f"{path}, line {number}: {error}.")
+    if faults:
+        raise ArdeError("\n".join(faults))
+    return examples
+
+
+if __name__ == "__main__":
+    try:
+        read = read_written(*map(Path, sys.argv[1:]))
+    except ArdeError as error:
+        sys.exit(str(error))
+    labels = Counter(str(target.sentiment) for example in read for target in example.targets)
+    print(len(read), "sentences:", dict(labels))
