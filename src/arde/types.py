@@ -65,6 +65,8 @@ class Target:
     sentiment: Sentiment | None  # None for "conflict": an aspect, but with no single label
     opinions: tuple[Span, ...] | None = None
     implicit: bool | None = None
+    tagged: bool | None = True  # whether the tagger should find it
+    soft: tuple[float, ...] | None = None  # a teacher's distribution, learnt in place of the label
     key: str | None = None  # the row's name in its file
     group: str | None = None  # ARTS: the source example
     variant: str | None = None  # ARTS: how the source example was changed
@@ -89,6 +91,11 @@ class Example:
     @property
     def labelled(self) -> list[Target]:
         return [target for target in self.targets if target.sentiment is not None]
+
+    @property
+    def marked(self) -> list[Target]:
+        """The targets, less the plain nouns that only a teacher has judged."""
+        return [target for target in self.targets if target.tagged is not False]
 
 
 def count_labelled(examples: Iterable[Example]) -> int:

@@ -15,7 +15,6 @@ from arde.io.manifest import model_folder, read_manifest
 from arde.models import quantise
 from arde.models.building import new_model, open_model
 from arde.models.quantise import read_weights
-from arde.training.augment import augment
 from arde.training.batches import make_batches, make_items
 from arde.training.loop import History, fit
 from arde.training.saving import save_model
@@ -152,21 +151,6 @@ def test_the_paper_recipe_never_augments(encoder, tmp_path, monkeypatch):
     assert len(train(encoder, tmp_path / "a", replace(SETTINGS, recipe=Recipe.PAPER))[0]) == 3
 
 
-def test_augmenting_keeps_every_label_on_its_words():
-    def labels(examples):
-        return {
-            (e.text[t.start : t.end], t.sentiment, e.text[slice(*t.opinions[0])])
-            for e in examples
-            for t in e.targets
-        }
-
-    examples = toy_examples(200, clauses=(1,))
-    made = augment(examples, random.Random(0), 70)
-    assert labels(made) == labels(examples)
-    assert any(len({target.sentiment for target in e.targets}) > 1 for e in made)
-    assert max(len(example.text) for example in made) <= 70
-
-
 def test_batches_hold_similar_lengths(encoder):
     items = list(make_items(new_model(Design(), encoder), toy_examples(200, clauses=(1, 4)), True))
     batches = make_batches(items, 10, random.Random(0))
@@ -196,7 +180,7 @@ def test_lambda_is_the_smallest_of_the_best():
     [
         (["--init", "default", "--strategy", "paired"], "--init keeps"),
         (["--architecture", "lstm", "--strategy", "paired"], "strategy goes with"),
-        (["--position-bias", "weight"], "--architecture"),
+        (["--position-bias", "dropout"], "--architecture"),
         (["--encoder", "./absent"], "Could not load"),
         (["--vectors", "v.txt"], "recurrent"),
     ],

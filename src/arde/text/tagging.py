@@ -6,21 +6,24 @@ import numpy as np
 
 from arde.text.inputs import Tokens
 from arde.text.sentences import trim
-from arde.types import Array, Span
+from arde.types import Array, Span, Target
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 IGNORED = -100
 
 
-def encode_tags(tokens: Tokens, spans: Iterable[Span], exhaustive: bool) -> Array:
+def encode_tags(tokens: Tokens, targets: Iterable[Target], exhaustive: bool) -> Array:
     """BIO tags. Where only some aspects are marked, the other tokens teach nothing."""
     tags = np.full(len(tokens.ids), IGNORED)
     if exhaustive:
         tags[slice(*tokens.content)] = OUTSIDE
-    for span in spans:
-        start, end = tokens.covering(span)
-        tags[start:end] = INSIDE
-        tags[start] = BEGIN
+    for target in targets:
+        start, end = tokens.covering(target.span)
+        if target.tagged:
+            tags[start:end] = INSIDE
+            tags[start] = BEGIN
+        elif target.tagged is None:
+            tags[start:end] = IGNORED
     return tags
 
 

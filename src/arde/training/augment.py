@@ -1,26 +1,36 @@
 """Making sentences in which the context misleads, from training sentences alone."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from arde.training.reversal import Reverser
+from arde.training.settings import Augmentation
 from arde.types import Example, Sentiment
 
-_JOIN_SHARE = 0.5
-_EMPTY_SHARE = 0.4  # sentences with no aspect are many, and teach only the tagger
 _MAX_JOINED_BYTES = 320
 _MAX_PHRASE_WORDS = 6
-_LISTS_PER_PHRASE = 0.5
 _AGREEING = (", ", " and ", ", and ", "; ", ", plus ")
 # "and" is here too, so that the conjunction alone never gives the answer.
 _DIFFERING = (", but ", " but ", ", though ", ", however ", ", ", " and ", ", and ", "; ")
 
 
-def augment(examples: Sequence[Example], rng: random.Random, max_bytes: int) -> list[Example]:
-    """One epoch's examples: the originals, alone or joined in pairs, plus short lists."""
-    examples = [e for e in examples if e.targets or rng.random() < _EMPTY_SHARE]
-    lists = (e for e in _phrase_lists(examples, rng) if len(e.text.encode()) <= max_bytes)
-    return [*_join_some(examples, rng, min(_MAX_JOINED_BYTES, max_bytes - 10)), *lists]
+def augment(
+    examples: Sequence[Example], rng: random.Random, max_bytes: int, shares: Augmentation
+) -> list[Example]:
+    """One epoch's examples: originals and reversals, alone or joined in pairs, and short lists."""
+
+    def fitting(made: Iterable[Example | None]) -> list[Example]:
+        return [e for e in made if e and len(e.text.encode()) <= max_bytes]
+
+    examples = [e for e in examples if e.marked or rng.random() < shares.empty]
+    lists = fitting(_phrase_lists(examples, rng, shares.lists))
+    reverser = Reverser(examples)
+    examples += fitting(
+        reverser.reverse(e, rng) for e in examples if rng.random() < shares.reversed
+    )
+    limit = min(_MAX_JOINED_BYTES, max_bytes - 10)
+    return [*join_some(examples, rng, limit, shares.joined), *lists]
 
 
 def join(left: Example, connector: str, right: Example) -> Example:
@@ -39,16 +49,20 @@ def join(left: Example, connector: str, right: Example) -> Example:
     )
 
 
+def _judged(example: Example) -> list[Sentiment]:
+    return [target.sentiment for target in example.marked if target.sentiment]
+
+
 def _differ(left: Example, right: Example) -> bool:
-    return left.labelled[-1].sentiment != right.labelled[0].sentiment
+    return _judged(left)[-1] != _judged(right)[0]
 
 
-def _join_some(
-    examples: Sequence[Example], rng: random.Random, max_bytes: int
+def join_some(
+    examples: Sequence[Example], rng: random.Random, max_bytes: int, share: float
 ) -> Iterator[Example]:
     waiting: list[Example] = []
     for example in rng.sample(list(examples), len(examples)):
-        if not example.labelled or rng.random() >= _JOIN_SHARE:
+        if not _judged(example) or rng.random() >= share:
             yield example
             continue
         # Some pairs agree, or the model would learn that a second aspect always differs.
@@ -72,13 +86,15 @@ def _phrases(examples: Sequence[Example]) -> Iterator[Example]:
             for opinion in target.opinions or ():
                 start, end = min(target.start, opinion[0]), max(target.end, opinion[1])
                 text = example.text[start:end]
-                inside = sum(t.start < end and t.end > start for t in example.targets)
+                inside = sum(t.start < end and t.end > start for t in example.marked)
                 if inside == 1 and len(text.split()) <= _MAX_PHRASE_WORDS and "," not in text:
-                    only = replace(target, opinions=(opinion,)).shifted(-start)
+                    only = replace(target, opinions=(opinion,), soft=None).shifted(-start)
                     yield Example(text=text, targets=(only,))
 
 
-def _phrase_lists(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]:
+def _phrase_lists(
+    examples: Sequence[Example], rng: random.Random, share: float
+) -> Iterator[Example]:
     """Terse reviews. Praise and complaints are drawn equally often, however rare either is."""
     phrases = list(_phrases(examples))
     pools = [
@@ -87,7 +103,7 @@ def _phrase_lists(examples: Sequence[Example], rng: random.Random) -> Iterator[E
     ]
     if not all(pools):
         return
-    for _ in range(int(len(phrases) * _LISTS_PER_PHRASE)):
+    for _ in range(int(len(phrases) * share)):
         made, *rest = (rng.choice(rng.choice(pools)) for _ in range(rng.randint(1, 4)))
         for phrase in rest:
             connectors = _DIFFERING if _differ(made, phrase) else _AGREEING

@@ -30,10 +30,7 @@ def make_items(model: Model, examples: Sequence[Example], tagging: bool) -> Iter
         bare, targets = model.inputs.bare(example.text), example.labelled
         views = [model.inputs.normal(example.text, bare, target.span) for target in targets]
         if tagging:
-            tags = encode_tags(
-                bare, [target.span for target in example.targets], example.exhaustive
-            )
-            yield Item(bare, views, targets, tags)
+            yield Item(bare, views, targets, encode_tags(bare, example.targets, example.exhaustive))
         elif recurrent or any(view.tokens is not bare for view in views):
             for view, target in zip(views, targets, strict=True):
                 yield Item(view.tokens, [view], [target], None)
@@ -66,7 +63,8 @@ def batch_loss(network: Network, items: Sequence[Item], typical_views: float) ->
     pairs = [pair for item in items for pair in zip(item.views, item.targets, strict=True)]
     batch = make_batch([item.tokens for item in items], [view for view, _ in pairs], network.device)
     output = network(batch)
-    labels = batch.rows.new_tensor([LABELS.index(target.sentiment) for _, target in pairs])
+    wanted = [t.soft or [t.sentiment == label for label in LABELS] for _, t in pairs]
+    labels = output.sentiment.new_tensor(wanted).reshape(-1, len(LABELS))
     loss = functional.cross_entropy(output.sentiment, labels, reduction="sum")
     if tags := [item.tags for item in items if item.tags is not None]:
         width = batch.ids.shape[1]

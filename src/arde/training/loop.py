@@ -17,7 +17,7 @@ from arde.training.augment import augment
 from arde.training.batches import batch_loss, make_batches, make_items
 from arde.training.checkpoint import Checkpoint
 from arde.training.development import assess
-from arde.training.settings import Recipe, Settings
+from arde.training.settings import Augmentation, Recipe, Settings
 from arde.types import Example, Progress, count_labelled
 
 log = logging.getLogger(__name__)
@@ -119,7 +119,7 @@ def _train_epoch(
     rng = random.Random(f"{settings.seed}:{number}")
     torch.manual_seed(rng.getrandbits(32))
     if settings.recipe is Recipe.ROBUST:
-        train = augment(train, rng, model.window_bytes)
+        train = augment(train, rng, model.window_bytes, settings.augmentation or Augmentation())
     items = list(make_items(model, train, settings.tagging))
     batches = make_batches(items, settings.batch_size, rng)
     typical_views = sum(len(item.views) for item in items) / len(batches)

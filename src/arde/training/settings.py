@@ -11,7 +11,17 @@ DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 class Recipe(StrEnum):
     PAPER = "paper"  # plain training of every weight on the data as it is
-    ROBUST = "robust"  # adds mixed sentences, and freezes the word embeddings
+    ROBUST = "robust"  # adds mixed and reversed sentences, and freezes the word embeddings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Augmentation:
+    """How much of each kind the robust recipe makes in an epoch."""
+
+    joined: float = 0.5  # the share of labelled sentences that are joined in pairs
+    reversed: float = 0.5  # the share of reversible sentences that also come reversed
+    lists: float = 0.5  # terse lists for each short phrase
+    empty: float = 0.4  # the share drawn of sentences with no aspect, which teach only the tagger
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +33,7 @@ class Settings:
     learning_rate: float
     tagging: bool  # also learn to find aspects and opinion words
     seed: int = 1
+    augmentation: Augmentation | None = None  # None: the recipe's own
 
 
 def default_learning_rate(design: Design, encoder: dict[str, Any], continuing: bool) -> float:
