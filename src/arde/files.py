@@ -3,14 +3,28 @@
 import hashlib
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 
 def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def try_lock(file: IO[bytes]) -> bool:
+    """False if another holds this file's lock, which lasts until it is closed or its owner dies."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:  # some network file systems have no locks, which is no conflict
+            return not isinstance(error, BlockingIOError)
+    return True
 
 
 def cache_folder() -> Path:

@@ -9,6 +9,8 @@ import time
 import pytest
 from support import ROOT
 
+from arde.io.results.journal import Journal
+
 ARDE = [sys.executable, "-m", "arde", "analyze"]
 
 
@@ -145,6 +147,16 @@ def test_a_resumed_run_equals_an_uninterrupted_one(cli, tmp_path, many, how):
     cli("analyze", many, "-o", tmp_path / "whole.csv")
     assert output.read_bytes() == (tmp_path / "whole.csv").read_bytes()
     assert not journal.exists()
+
+
+def test_a_second_run_on_one_output_is_refused(cli, tmp_path, reviews):
+    output = tmp_path / "out.jsonl"
+    first = Journal(output, {"input": "first"}, resume=False)
+    first.add({"row": 1})
+    cli("analyze", reviews, "-o", output).refused("Another run is writing")
+    assert list(first) == [{"row": 1}]
+    first.close(keep=True)
+    assert cli("analyze", reviews, "-o", output).code == 0
 
 
 def test_resume_refuses_a_changed_run(cli, tmp_path, many, reviews, toy_model):

@@ -132,7 +132,7 @@ def analyze(
             write_results(output, journal, table.columns, table.text_column)
             say(f"Wrote {output}")
         if report:
-            write_report(report, journal, layout)
+            write_report(report, journal, layout, summary)
             say(f"Wrote {report}")
         journal.close(keep=False)
     if summary.failed:

@@ -40,7 +40,9 @@ class ReportOptions:
         )
 
 
-def write_report(path: Path, records: Iterable[Record], options: ReportOptions) -> None:
+def write_report(
+    path: Path, records: Iterable[Record], options: ReportOptions, summary: Summary | None = None
+) -> None:
     """`records` is read several times, and never held in memory."""
     import jinja2
 
@@ -54,7 +56,7 @@ def write_report(path: Path, records: Iterable[Record], options: ReportOptions) 
     axes = Axes(
         records, options.by, options.date_column or find_date_column(fields), options.date_order
     )
-    summary = Summary.of(records)
+    summary = summary or Summary.of(records)
     script = "\n".join((_PAGE / name).read_text(encoding="utf-8") for name in _SCRIPTS)
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(_PAGE), autoescape=True)
     page = environment.get_template("report.html").render(

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from arde.io.results.records import Record
-from arde.io.results.summary import NO_TOPIC, Summary, aspect_key
+from arde.io.results.summary import FAILED, NO_ASPECT, NO_TOPIC, Summary, aspect_key, row_kind
 from arde.report.axes import Axes
 from arde.report.sampling import Sample, embed
 from arde.text.quotes import excerpt, quotes, readable
@@ -16,13 +16,6 @@ QUOTE_BYTES = 3_500_000
 UNEXPLAINED_BYTES = 1_500_000
 COUNT_BYTES = 3_800_000
 _MAX_REVIEW = 1500
-WITH_ASPECT, NO_ASPECT, BLANK, FAILED = range(4)
-
-
-def _kind(record: Record) -> int:
-    if record["error"]:
-        return FAILED
-    return WITH_ASPECT if record["aspects"] else NO_ASPECT if record["text"].strip() else BLANK
 
 
 def report_content(records: Iterable[Record], summary: Summary, axes: Axes) -> dict[str, Any]:
@@ -43,7 +36,7 @@ def _content(records: Iterable[Record], summary: Summary, axes: Axes, named: int
     reviews: Counter[tuple[int, int, int]] = Counter()
     quoted, unexplained = Sample(QUOTE_BYTES), Sample(UNEXPLAINED_BYTES)
     for record in records:
-        place, kind, aspects = axes.place(record), _kind(record), record["aspects"]
+        place, kind, aspects = axes.place(record), row_kind(record), record["aspects"]
         reviews[*place, kind] += 1
         if kind in (NO_ASPECT, FAILED):
             text = excerpt(record["error"] or readable(record["text"]), _MAX_REVIEW)

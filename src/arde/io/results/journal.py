@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from arde.errors import ArdeError
+from arde.files import try_lock
 from arde.io.results.records import Record, encode
 
 log = logging.getLogger(__name__)
@@ -23,15 +24,22 @@ class Journal:
         self.path = journal_path(output)
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.done = 0
-        first_line = encode(identity)
-        if resume and self.path.exists():
-            self._recover(json.loads(first_line))
-        elif resume:
+        first_line, earlier = encode(identity), self.path.exists()
+        self._file = self.path.open("ab", buffering=0)
+        try:
+            if not try_lock(self._file):
+                raise ArdeError(f"Another run is writing {output}. Wait, or choose another name.")
+            if resume and earlier:
+                self._recover(json.loads(first_line))
+        except ArdeError:
+            self._file.close()
+            raise
+        if resume and not earlier:
             log.info("There is no unfinished run for %s, so this one starts from row 1.", output)
-        elif self.path.exists():
+        elif earlier and not resume:
             log.info("Starting afresh. To continue an unfinished run instead, add --resume.")
-        self._file = self.path.open("ab" if self.done else "wb", buffering=0)
         if not self.done:
+            self._file.truncate(0)
             self._file.write(first_line)
 
     def _recover(self, identity: dict[str, Any]) -> None:

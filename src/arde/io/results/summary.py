@@ -12,10 +12,17 @@ from arde.text.quotes import excerpt, readable
 from arde.text.terms import bare_term, fold_term
 
 NO_TOPIC = "(no topic)"
+WITH_ASPECT, NO_ASPECT, BLANK, FAILED = range(4)
 _MAX_NAME = 60
 _MAX_WORDINGS = 200  # kept for each aspect, so that memory does not grow with the input
 # A few words that do not break off in mid-phrase.
 _STANDS_ALONE = re.compile(r"(?:\S{1,20} ){0,3}(?!(?:a|an|and|for|in|my|of|the|to|with)$)\S{1,20}")
+
+
+def row_kind(record: Record) -> int:
+    if record["error"]:
+        return FAILED
+    return WITH_ASPECT if record["aspects"] else NO_ASPECT if record["text"].strip() else BLANK
 
 
 def aspect_key(aspect: dict[str, Any]) -> str:
@@ -76,12 +83,10 @@ class Summary:
 
     def add(self, record: Record) -> None:
         self.reviews += 1
-        if record["error"]:
-            self.failed += 1
-        elif not record["text"].strip():
-            self.blank += 1
-        elif not record["aspects"]:
-            self.without_aspect += 1
+        kind = row_kind(record)
+        self.failed += kind == FAILED
+        self.blank += kind == BLANK
+        self.without_aspect += kind == NO_ASPECT
         for aspect in record["aspects"]:
             self.aspects[aspect_key(aspect)].add(bare_term(readable(aspect["term"])), aspect)
             topic = aspect.get("topic") or NO_TOPIC
