@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-install test-spark format model benchmark
+.PHONY: demo test test-install test-spark format accurate model benchmark
 
 demo: .venv/base
 	$(BIN)/arde analyze examples/reviews.csv --by product -o out/results.xlsx --report out/report.html
@@ -30,7 +30,10 @@ format: .venv/dev
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
-# These two need the benchmarks: `arde data --download all`, or ARDE_DATA.
+# These need the benchmarks: `arde data --download all`, or ARDE_DATA.
+accurate: .venv/dev
+	$(BIN)/python recipes/accurate_model.py
+
 model: .venv/dev
 	$(BIN)/python recipes/default_model.py
 	$(BIN)/python recipes/topic_vectors.py

@@ -30,7 +30,9 @@ def parse(line: str) -> Example:
         if (sign == "0") != (words is None):
             raise ValueError(f"{term!r} needs opinion words if, and only if, it is not neutral")
         start = len(_MARK.sub(r"\1", line[: mark.start()]))
-        opinions = tuple(_nearest(text, w.strip(), start) for w in words.split(";")) if words else ()
+        opinions = (
+            tuple(_nearest(text, w.strip(), start) for w in words.split(";")) if words else ()
+        )
         end = start + len(term)
         targets.append(Target(start=start, end=end, sentiment=_SENTIMENTS[sign], opinions=opinions))
     return Example(text=text, targets=tuple(targets))

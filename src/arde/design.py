@@ -37,6 +37,13 @@ class PositionBias(StrEnum):
     DROPOUT = "dropout"
 
 
+class ContextView(StrEnum):
+    """What ARDE subtracts."""
+
+    SENTENCE = "sentence"  # the paper's: the sentence with no aspect named
+    OTHERS = "others"  # the other aspects that the tagger finds, and nothing if there are none
+
+
 @dataclass(frozen=True, kw_only=True)
 class Design:
     architecture: Architecture = Architecture.TRANSFORMER
@@ -50,10 +57,11 @@ class Design:
                 "A strategy goes with the transformer architecture and no other, "
                 f"but this is {self.architecture} with strategy {self.strategy}."
             )
-        if transformer and self.position_bias is not PositionBias.NONE:
+        pooled = self.strategy is Strategy.AVERAGED and self.position_bias is PositionBias.WEIGHT
+        if transformer and self.position_bias is not PositionBias.NONE and not pooled:
             raise ArdeError(
-                "Position bias needs one of the position-bias paper's architectures. "
-                "Add --architecture max-pool, or a recurrent one such as lstm."
+                "A transformer takes position bias only as a weight, with the averaged strategy. "
+                "Change those, or add --architecture max-pool or a recurrent one such as lstm."
             )
 
     @property

@@ -2,12 +2,24 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from arde.analyzer import Analyzer
 from arde.debias import check_lambda
-from arde.errors import ArdeError, shorten
-from arde.io.manifest import DEFAULT_MODEL, Manifest, Wrapper, is_wrapped, model_folder, read_folder
+from arde.design import ContextView
+from arde.errors import ArdeError, require_extra, shorten
+from arde.io.manifest import (
+    ACCURATE_MODEL,
+    BUNDLED,
+    DEFAULT_MODEL,
+    Manifest,
+    Wrapper,
+    is_wrapped,
+    model_folder,
+    read_folder,
+)
 from arde.scorers.base import Scorer
 from arde.scorers.extracting import ExtractingScorer
 from arde.scorers.function import FunctionScorer, Predict
@@ -26,8 +38,9 @@ def load(
 ) -> Analyzer:
     """Open a model.
 
-    model: "default" (the bundled one), a model folder, "hf:NAME" for a pair classifier,
-        "llm:NAME" for a local language model, or "openai:NAME" for one behind an endpoint.
+    model: "default" (the bundled one), "accurate" (larger, and fetched on first use), a model
+        folder, "hf:NAME" for a pair classifier, "llm:NAME" for a local language model, or
+        "openai:NAME" for one behind an endpoint.
     lambda_: how much of the context view to subtract. The default is the model's own.
     topics: a TOML file or a mapping, from each topic to a few example words.
     threads: the default is every core that the process may use.
@@ -66,8 +79,40 @@ def from_function(predict: Predict, *, lambda_: float = 0.0) -> Analyzer:
     return Analyzer(scorer, model="function", lambda_=check_lambda(lambda_))
 
 
-def _open(model: str | Path, threads: int | None, device: str) -> tuple[Scorer, Manifest | Wrapper]:
-    saved = Wrapper(model=str(model)) if is_wrapped(model) else read_folder(model_folder(model))
+def load_with_context(
+    model: str, context: ContextView | None, threads: int | None, device: str
+) -> Analyzer:
+    """The model with another context view than its own, at λ = 0 until one is chosen."""
+    scorer, _ = _open(model, threads, device, context)
+    return Analyzer(scorer, model=model, lambda_=0.0)
+
+
+def ready_folder(model: str | Path) -> Path:
+    """A model's folder, which for `accurate` is first made if it is not in the cache."""
+    folder = model_folder(model)
+    if model != ACCURATE_MODEL:
+        return folder
+    with suppress(ArdeError):  # a damaged copy is made again, like a missing one
+        read_folder(folder)
+        return folder
+    require_extra("train", f"The first use of the model {ACCURATE_MODEL!r}")
+    from arde.models.adapter import build_folder
+
+    build_folder(BUNDLED / ACCURATE_MODEL, folder)
+    return folder
+
+
+def _open(
+    model: str | Path, threads: int | None, device: str, context: ContextView | None = None
+) -> tuple[Scorer, Manifest | Wrapper]:
+    saved = Wrapper(model=str(model)) if is_wrapped(model) else read_folder(ready_folder(model))
+    if context and isinstance(saved, Manifest) and saved.extraction_threshold is not None:
+        saved = replace(saved, context=context)
+    elif context is ContextView.OTHERS:
+        raise ArdeError(
+            f"The context view 'others' needs a model with its own tagger, and '{model}' has none. "
+            "Use --context sentence."
+        )
     if isinstance(saved, Wrapper):
         return _open_wrapped(saved.model, threads, device), saved
     from arde.scorers.onnx import OnnxScorer

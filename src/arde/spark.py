@@ -10,7 +10,7 @@ from uuid import uuid4
 
 from arde.analyzer import Analyzer
 from arde.errors import ArdeError, require_extra
-from arde.io.manifest import DEFAULT_MODEL, MANIFEST, TOKENIZER, WEIGHTS, is_wrapped
+from arde.io.manifest import DEFAULT_MODEL, MANIFEST, TOKENIZER, WEIGHTS, is_wrapped, model_folder
 from arde.loading import PathLike, load
 from arde.text.requests import Request, check_requests
 from arde.text.topics import read_topics
@@ -100,7 +100,8 @@ def analyze(
         raise ArdeError(f"The DataFrame already has a column {taken.pop()!r}. Pass another output.")
     examples = None if topics is None else read_topics(topics)
     load(model, lambda_=lambda_)  # a bad model fails here, not in every task
-    folder = None if model == DEFAULT_MODEL or is_wrapped(model) else Path(model)
+    named = model if isinstance(model, str) else Path(model)
+    folder = None if named == DEFAULT_MODEL or is_wrapped(named) else model_folder(named)
     paths = [folder / name for name in (MANIFEST, TOKENIZER, WEIGHTS)] if folder else []
     casts = df.selectExpr(f"cast(null as {_ASPECTS})", "cast(null as string)")
     added = casts.toDF(output, f"{output}_error").schema

@@ -96,8 +96,8 @@ def test_the_bundled_models_accuracy(cli, data_dir, source, least):
     assert figures(cli, source, "--data-dir", data_dir, "--no-extraction")["accuracy"] >= least
 
 
-def test_the_bundled_files_stay_small():
-    assert sum(path.stat().st_size for path in BUNDLED.rglob("*")) <= 35e6
+def test_the_default_model_stays_small():
+    assert sum(path.stat().st_size for path in (BUNDLED / "default").iterdir()) <= 35e6
 
 
 def test_tune_saves_the_best_lambda(cli, toy_model, toy_file, tmp_path):

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
+from arde.design import ContextView
 from arde.report.dates import DateOrder
 
 
@@ -16,7 +17,11 @@ class Device(StrEnum):
 
 Model = Annotated[
     str,
-    Option("--model", "-m", help="'default', a model folder, hf:NAME, llm:NAME or openai:NAME."),
+    Option("--model", "-m", help="default, accurate, a folder, hf:NAME, llm:NAME or openai:NAME."),
+]
+Context = Annotated[
+    ContextView | None,
+    Option(help="What ARDE subtracts: the paper's whole sentence, or the other aspects."),
 ]
 Lambda = Annotated[
     float | None,

@@ -15,7 +15,7 @@ from arde.evaluation.plots import PLOT_SUFFIXES, plot_tuning
 from arde.io.manifest import DEFAULT_MODEL
 from arde.io.results import check_output
 from arde.io.retuning import check_retuning, save_lambda
-from arde.loading import load
+from arde.loading import load_with_context
 
 
 def tune(
@@ -27,6 +27,7 @@ def tune(
     plot: Annotated[
         Path | None, Option(help="Draw accuracy against λ: .png, .svg or .pdf.")
     ] = None,
+    context: options.Context = None,
     labels: options.Labels = None,
     data_dir: options.DataDir = None,
     threads: options.Threads = None,
@@ -38,7 +39,7 @@ def tune(
         check_output(plot, PLOT_SUFFIXES, [])
         require_extra("train", "Drawing a picture")
     examples = LabelledReader(data_dir, labels)(data)
-    analyzer = load(model, threads=threads, device=device)
+    analyzer = load_with_context(model, context, threads, device)
     with progress("Scoring") as update:
         scored, _ = score_given(analyzer, examples, update)
     chosen = scored.best_lambda()
@@ -48,7 +49,7 @@ def tune(
         length = 1 + round(39 * (accuracy - min(curve)) / max(max(curve) - min(curve), 1e-9))
         mark = "  chosen" if lambda_ == chosen else ""
         console.print(f"λ {lambda_:.2f}  {accuracy:7.2%}  {'█' * length}{mark}")
-    folder = save_lambda(model, output, chosen, scored.calibration(chosen))
+    folder = save_lambda(model, output, chosen, scored.calibration(chosen), context)
     say(f"Saved λ = {chosen:g}, chosen on {len(scored.gold):,} rows, in {folder}")
     if plot:
         plot_tuning(plot, ", ".join(Path(source).name for source in data), curve, chosen)

@@ -5,10 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from arde.calibration import Calibration
+from arde.design import ContextView
 from arde.errors import ArdeError
 from arde.files import replacing
 from arde.io.manifest import (
-    DEFAULT_MODEL,
+    SHIPPED_MODELS,
+    Manifest,
     Wrapper,
     check_destination,
     is_wrapped,
@@ -22,23 +24,30 @@ from arde.io.manifest import (
 def check_retuning(model: str, output: Path | None) -> None:
     if output:
         check_destination(output)
-    elif model == DEFAULT_MODEL or is_wrapped(model):
+    elif model in SHIPPED_MODELS or is_wrapped(model):
         raise ArdeError(
             f"The model {model!r} has no folder of yours to keep a λ in. Add -o FOLDER."
         )
 
 
 def save_lambda(
-    model: str, output: Path | None, lambda_: float, calibration: Calibration | None
+    model: str,
+    output: Path | None,
+    lambda_: float,
+    calibration: Calibration | None,
+    context: ContextView | None,
 ) -> Path:
     source = model_folder(model)
     saved = Wrapper(model=_absolute(model)) if is_wrapped(model) else read_folder(source)
     saved = replace(saved, lambda_=lambda_, calibration=calibration)
+    if context and isinstance(saved, Manifest):
+        saved = replace(saved, context=context)
 
     def write(folder: Path) -> None:
-        write_wrapper(folder, saved) if isinstance(saved, Wrapper) else write_manifest(
-            folder, saved
-        )
+        if isinstance(saved, Wrapper):
+            write_wrapper(folder, saved)
+        else:
+            write_manifest(folder, saved)
 
     if output is None:
         write(source)

@@ -23,7 +23,9 @@ RECURRENT_UNITS = 300
 _RECURRENT_MAX_TOKENS = 4096
 
 
-def new_model(design: Design, encoder: str, vectors: Path | None = None) -> Model:
+def new_model(
+    design: Design, encoder: str, vectors: Path | None = None, revision: str | None = None
+) -> Model:
     if design.architecture.recurrent:
         words = read_vectors(vectors) if vectors else _input_embeddings(encoder)
         table = torch.from_numpy(words.table)
@@ -35,11 +37,8 @@ def new_model(design: Design, encoder: str, vectors: Path | None = None) -> Mode
         }
         manifest = Manifest(design=design, max_tokens=_RECURRENT_MAX_TOKENS, encoder=about)
         return _assemble(network, words.tokenizer, manifest)
-    tokenizer, module = _pretrained(encoder)
-    about = {
-        "name": encoder,
-        "config": module.config.to_diff_dict(),
-    }
+    tokenizer, module = _pretrained(encoder, revision)
+    about = {"name": encoder, "revision": revision, "config": module.config.to_diff_dict()}
     manifest = Manifest(design=design, max_tokens=token_limit(module.config), encoder=about)
     return _assemble(_on_encoder(module, design), tokenizer, manifest)
 
@@ -67,9 +66,10 @@ def open_model(folder: Path) -> Model:
     return _assemble(network, Tokenizer.from_file(str(folder / TOKENIZER)), manifest)
 
 
-def _pretrained(encoder: str) -> tuple[Tokenizer, Any]:
-    module = from_pretrained("AutoModel", encoder, dtype=torch.float32)
-    tokenizer = getattr(from_pretrained("AutoTokenizer", encoder), "backend_tokenizer", None)
+def _pretrained(encoder: str, revision: str | None = None) -> tuple[Tokenizer, Any]:
+    module = from_pretrained("AutoModel", encoder, revision=revision, dtype=torch.float32)
+    wrapper = from_pretrained("AutoTokenizer", encoder, revision=revision)
+    tokenizer = getattr(wrapper, "backend_tokenizer", None)
     if tokenizer is None or module.config.is_encoder_decoder:
         raise ArdeError(
             f"{encoder!r} is not a text encoder with a fast tokenizer. "
@@ -95,5 +95,5 @@ def _on_encoder(encoder: Any, design: Design) -> Network:
 
 
 def _assemble(network: Network, tokenizer: Tokenizer, manifest: Manifest) -> Model:
-    inputs = InputBuilder(tokenizer, manifest.design.strategy, manifest.max_tokens)
+    inputs = InputBuilder(tokenizer, manifest.design, manifest.max_tokens)
     return Model(network.eval(), inputs, manifest)

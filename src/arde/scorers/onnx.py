@@ -10,6 +10,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from arde.debias import softmax
+from arde.design import ContextView
 from arde.errors import ArdeError
 from arde.io.manifest import TOKENIZER, WEIGHTS, Manifest, damaged
 from arde.scorers.base import NO_SCORES, Query, Scorer, Scores, window_bytes
@@ -38,6 +39,12 @@ def open_session(model: str | bytes, device: str = "cpu") -> onnxruntime.Inferen
     return onnxruntime.InferenceSession(model, options, providers=providers)
 
 
+def _others(own: Span, found: Sequence[Span], logits: Array) -> Array:
+    """The other aspects' mean logits. Zeros give an even distribution, which moves no answer."""
+    others = [logits[a:b].mean(axis=0) for a, b in found if b <= own[0] or a >= own[1]]
+    return np.asarray(np.mean(others, axis=0)) if others else np.zeros_like(logits[0])
+
+
 class OnnxScorer(Scorer):
     """One sentence a call, on as many single-threaded workers as there are cores.
 
@@ -62,7 +69,7 @@ class OnnxScorer(Scorer):
         except Exception as error:  # noqa: BLE001  (both libraries raise plain Exception)
             raise damaged(folder, str(error).partition("\n")[0]) from None
         self.manifest = manifest
-        self.inputs = InputBuilder(tokenizer, manifest.design.strategy, manifest.max_tokens)
+        self.inputs = InputBuilder(tokenizer, manifest.design, manifest.max_tokens)
         self.threads = threads or usable_cores()
         self.finds_aspects = manifest.extraction_threshold is not None
         self.sees_aspect = manifest.design.sees_aspect
@@ -97,8 +104,7 @@ class OnnxScorer(Scorer):
         text, spans = query
         logits, tags, links = self._run(bare)
         if spans is None:
-            assert self.manifest.extraction_threshold is not None
-            spans = decode_aspects(text, bare, softmax(tags), self.manifest.extraction_threshold)
+            spans = self._find(text, bare, tags)
         if not spans:
             return NO_SCORES
         views = [self.inputs.normal(text, bare, span) for span in spans]
@@ -106,8 +112,16 @@ class OnnxScorer(Scorer):
             v.pooling @ (logits if v.tokens is bare else self._run(v.tokens)[0]) for v in views
         ]
         both = softmax(np.array([self.inputs.context(bare).pooling @ logits, *pooled]))
+        context = np.tile(both[0], (len(spans), 1))
+        if self.manifest.context is ContextView.OTHERS:
+            found = [bare.covering(span) for span in self._find(text, bare, tags)]
+            context = softmax(np.array([_others(view.span, found, logits) for view in views]))
         opinions = [self._opinions(text, view, links) for view in views]
-        return Scores(spans, both[1:], np.tile(both[0], (len(spans), 1)), opinions)
+        return Scores(spans, both[1:], context, opinions)
+
+    def _find(self, text: str, bare: Tokens, tags: Array) -> list[Span]:
+        assert self.manifest.extraction_threshold is not None
+        return decode_aspects(text, bare, softmax(tags), self.manifest.extraction_threshold)
 
     def _opinions(self, text: str, view: View, links: Array) -> list[Span]:
         if not self.manifest.finds_opinions:

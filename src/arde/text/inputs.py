@@ -7,8 +7,9 @@ import numpy as np
 from tokenizers import Encoding, Tokenizer
 
 from arde.debias import proximity_weights
-from arde.design import Strategy
+from arde.design import Design, PositionBias, Strategy
 from arde.errors import ArdeError, shorten
+from arde.position import position_bias
 from arde.types import Array, Span
 
 # Punctuation has a trained embedding in every encoder; a new token would start as noise.
@@ -51,15 +52,25 @@ def _uniform(tokens: Tokens, span: Span) -> View:
     return View(tokens, span, pooling)
 
 
+def _with_neighbours(view: View) -> View:
+    """Half from the aspect's own tokens, and half from the sentence under position bias."""
+    (first, last), (start, end) = view.tokens.content, view.span
+    bias = position_bias(np.arange(last - first), start - first, end - first, last - first)
+    pooling = view.pooling / 2
+    pooling[first:last] += bias / bias.sum() / 2
+    return view._replace(pooling=pooling)
+
+
 class InputBuilder:
     """Builds each strategy's normal and context view. Position-bias models have no strategy."""
 
-    def __init__(self, tokenizer: Tokenizer, strategy: Strategy | None, max_tokens: int) -> None:
+    def __init__(self, tokenizer: Tokenizer, design: Design, max_tokens: int) -> None:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         tokenizer.encode_special_tokens = True  # "[SEP]" in a review is only text
         self.tokenizer = tokenizer
-        self.strategy = strategy
+        self.strategy = design.strategy
+        self.position_bias = design.position_bias
         self.max_tokens = max_tokens
 
     def bare(self, text: str) -> Tokens:
@@ -77,6 +88,8 @@ class InputBuilder:
                 pooling = np.zeros(len(bare.ids), dtype=np.float32)
                 pooling[first:last] = proximity_weights(last - first, start - first, end - first)
                 return View(bare, (start, end), pooling)
+            case Strategy.AVERAGED if self.position_bias is PositionBias.WEIGHT:
+                return _with_neighbours(_uniform(bare, (start, end)))
             case _:
                 return _uniform(bare, (start, end))
 

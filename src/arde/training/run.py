@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from arde.design import ContextView
 from arde.io.manifest import Manifest, check_destination
 from arde.models.model import Model
 from arde.training.loop import fit
@@ -25,12 +26,29 @@ def train_and_save(
     """`sources` names the data, for the manifest. Calling this again continues a killed run."""
     check_destination(folder)
     checkpoint = folder.resolve().with_name(folder.resolve().name + ".checkpoint")
+    train_and_record(model, train, dev, settings, checkpoint, sources, progress)
+    manifest = save_model(model, folder, dev)
+    checkpoint.unlink()
+    return manifest
+
+
+def train_and_record(
+    model: Model,
+    train: Sequence[Example],
+    dev: Sequence[Example],
+    settings: Settings,
+    checkpoint: Path,
+    sources: dict[str, Any],
+    progress: Progress = lambda done: None,
+) -> None:
+    """Train in place, and bring the model's manifest up to date."""
     history = fit(model, train, dev, settings, checkpoint, progress)
     taught_opinions = any(target.opinions for example in train for target in example.targets)
     threshold = history.best.get("threshold") or model.manifest.extraction_threshold or 0.5
     model.manifest = replace(
         model.manifest,
         extraction_threshold=threshold if settings.tagging else None,
+        context=model.manifest.context if settings.tagging else ContextView.SENTENCE,
         finds_opinions=settings.tagging and (taught_opinions or model.manifest.finds_opinions),
         training={
             **sources,
@@ -40,6 +58,3 @@ def train_and_save(
             "history": [{k: round(v, 4) for k, v in epoch.items()} for epoch in history.epochs],
         },
     )
-    manifest = save_model(model, folder, dev)
-    checkpoint.unlink()
-    return manifest

@@ -7,21 +7,15 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import onnx
-import torch
-
 from arde.calibration import MIN_ROWS
-from arde.errors import ArdeError
 from arde.evaluation.scored import Scored, score_examples
 from arde.files import replacing
-from arde.io.manifest import TOKENIZER, WEIGHTS, Manifest, check_destination, write_manifest
-from arde.models.graph import sample_inputs, trace, without_vocabulary
+from arde.io.manifest import Manifest, check_destination, write_manifest
+from arde.models.export import Export
 from arde.models.model import Model
-from arde.models.network import Network
-from arde.models.quantise import Precision, with_weights
-from arde.scorers.onnx import OnnxScorer, open_session
-from arde.types import Array, Example
+from arde.models.quantise import Precision
+from arde.scorers.onnx import OnnxScorer
+from arde.types import Example
 
 log = logging.getLogger(__name__)
 
@@ -32,14 +26,12 @@ def save_model(model: Model, folder: Path, dev: Sequence[Example]) -> Manifest:
     """Export at the fastest precision that keeps the accuracy, then fit λ and confidence to it."""
     check_destination(folder)
     reference = score_examples(model, dev)
-    model.network.cpu()
-    traced, weights = _checked_trace(without_vocabulary(model.network)), _weights(model.network)
+    export = Export(model)
     continued = bool(model.manifest.training.get("init"))
     with replacing(folder) as scratch:
         scratch.mkdir()
-        model.inputs.tokenizer.save(str(scratch / TOKENIZER), pretty=False)
         for precision in Precision:
-            onnx.save(with_weights(traced, weights, precision, continued), scratch / WEIGHTS)
+            export.write(scratch, precision, continued)
             exported = score_examples(OnnxScorer(scratch, model.manifest), dev)
             loss = reference.accuracy(0) - exported.accuracy(0)
             if loss <= max(MAX_LOSS, 1.5 / len(exported.gold)):  # one row is always allowed
@@ -57,30 +49,6 @@ def save_model(model: Model, folder: Path, dev: Sequence[Example]) -> Manifest:
         )
         write_manifest(scratch, manifest)
     return manifest
-
-
-def _weights(network: Network) -> dict[str, Array]:
-    return {name: value.numpy() for name, value in network.state_dict().items()}
-
-
-def _checked_trace(network: Network) -> onnx.ModelProto:
-    """A trace can bake in its sample's length, so compare the two on another."""
-    inputs = sample_inputs(network, 13)
-    with torch.no_grad():
-        expected = network.single(*inputs)[0].numpy()
-    try:
-        traced = trace(network)
-        graph = with_weights(traced, _weights(network), Precision.FLOAT32)
-        session = open_session(graph.SerializeToString())
-        given = dict(zip(network.graph_inputs, inputs, strict=True))
-        actual = session.run(None, {i.name: given[i.name].numpy() for i in session.get_inputs()})[0]
-        np.testing.assert_allclose(actual, expected, atol=2e-3, rtol=1e-3)
-    except Exception as error:  # noqa: BLE001  (the two libraries' errors share no narrower base)
-        cause = " ".join(str(error).split())[:200]
-        raise ArdeError(
-            f"This encoder does not export to ONNX faithfully ({cause}). Choose another --encoder."
-        ) from None
-    return traced
 
 
 def _record(

@@ -1,0 +1,54 @@
+"""Writing the files that let a network run without PyTorch."""
+
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+
+from arde.errors import ArdeError
+from arde.io.manifest import TOKENIZER, WEIGHTS
+from arde.models.graph import sample_inputs, trace, without_vocabulary
+from arde.models.model import Model
+from arde.models.network import Network
+from arde.models.quantise import Precision, with_weights
+from arde.scorers.onnx import open_session
+from arde.types import Array
+
+
+class Export:
+    """Traces a model once, to write it at any precision."""
+
+    def __init__(self, model: Model) -> None:
+        model.network.cpu()
+        self._tokenizer = model.inputs.tokenizer
+        self._traced = _checked_trace(without_vocabulary(model.network))
+        self._weights = _weights(model.network)
+
+    def write(self, folder: Path, precision: Precision, at_random: bool = False) -> None:
+        self._tokenizer.save(str(folder / TOKENIZER), pretty=False)
+        onnx.save(with_weights(self._traced, self._weights, precision, at_random), folder / WEIGHTS)
+
+
+def _weights(network: Network) -> dict[str, Array]:
+    return {name: value.numpy() for name, value in network.state_dict().items()}
+
+
+def _checked_trace(network: Network) -> onnx.ModelProto:
+    """A trace can bake in its sample's length, so compare the two on another."""
+    inputs = sample_inputs(network, 13)
+    with torch.no_grad():
+        expected = network.single(*inputs)[0].numpy()
+    try:
+        traced = trace(network)
+        graph = with_weights(traced, _weights(network), Precision.FLOAT32)
+        session = open_session(graph.SerializeToString())
+        given = dict(zip(network.graph_inputs, inputs, strict=True))
+        actual = session.run(None, {i.name: given[i.name].numpy() for i in session.get_inputs()})[0]
+        np.testing.assert_allclose(actual, expected, atol=2e-3, rtol=1e-3)
+    except Exception as error:  # noqa: BLE001  (the two libraries' errors share no narrower base)
+        cause = " ".join(str(error).split())[:200]
+        raise ArdeError(
+            f"This encoder does not export to ONNX faithfully ({cause}). Choose another --encoder."
+        ) from None
+    return traced

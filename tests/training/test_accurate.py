@@ -1,0 +1,81 @@
+"""The `accurate` model's path from adapter to cache, with a tiny adapter in its place."""
+
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from accurate_model import add_lora, changes
+from support import toy_examples
+
+import arde
+from arde.design import Design
+from arde.evaluation.scored import score_examples
+from arde.io.manifest import ADAPTER, model_folder, read_manifest
+from arde.models.adapter import write_adapter
+from arde.models.building import new_model
+
+
+@pytest.fixture
+def trained(encoder, tmp_path, monkeypatch):
+    """The unmerged model whose adapter is now the bundled one."""
+    torch.manual_seed(0)
+    model = new_model(Design(), str(shutil.copytree(encoder, tmp_path / "encoder")))
+    add_lora(model.network, r=2, lora_alpha=6, init_lora_weights=False)
+    manifest = replace(
+        model.manifest, lambda_=0.25, extraction_threshold=0.5, training={"precision": "float32"}
+    )
+    write_adapter(tmp_path / "bundled" / "accurate", manifest, changes(model.network))
+    for module in ("arde.io.manifest", "arde.loading"):
+        monkeypatch.setattr(f"{module}.BUNDLED", tmp_path / "bundled")
+    return model
+
+
+def test_the_merged_model_answers_as_the_trained_one(trained):
+    nlp, examples = arde.load("accurate"), toy_examples(10)
+    expected = score_examples(trained, examples).normal
+    np.testing.assert_allclose(score_examples(nlp.scorer, examples).normal, expected, atol=0.003)
+    assert (nlp.model, nlp.lambda_) == ("accurate", 0.25)
+
+
+def test_only_the_first_use_needs_the_extra_and_the_encoder(trained, tmp_path, monkeypatch, cli):
+    with monkeypatch.context() as without_extra:
+        without_extra.setitem(arde.errors._EXTRA_MODULES, "train", ("not_installed",))
+        cli("analyze", "--text", "soup", "-m", "accurate").refused("first use", ".[train]")
+    first = arde.load("accurate")("the soup is great.", aspects=["soup"])
+    shutil.rmtree(tmp_path / "encoder")
+    monkeypatch.setitem(arde.errors._EXTRA_MODULES, "train", ("not_installed",))
+    assert arde.load("accurate")("the soup is great.", aspects=["soup"]) == first
+
+
+def test_a_failed_fetch_leaves_nothing_behind(trained, tmp_path, cli):
+    shutil.rmtree(tmp_path / "encoder")
+    cli("analyze", "--text", "soup", "-m", "accurate").refused("Could not load")
+    assert not model_folder("accurate").exists()
+
+
+def test_a_damaged_cache_is_made_again(trained):
+    first = arde.load("accurate")("the soup is great.", aspects=["soup"])
+    (model_folder("accurate") / "model.onnx").write_bytes(b"cut short")
+    assert arde.load("accurate")("the soup is great.", aspects=["soup"]) == first
+
+
+def test_a_new_adapter_does_not_meet_the_old_cache(trained, tmp_path):
+    arde.load("accurate")
+    adapter = tmp_path / "bundled" / "accurate"
+    manifest = replace(read_manifest(adapter, [ADAPTER]), lambda_=0.5)
+    write_adapter(adapter, manifest, changes(trained.network))
+    assert arde.load("accurate").lambda_ == 0.5
+
+
+def test_tuning_never_changes_the_cached_copy(trained, cli, toy_file, tmp_path):
+    cli("tune", toy_file, "-m", "accurate").refused("-o FOLDER")
+    assert cli("tune", toy_file, "-m", "accurate", "-o", tmp_path / "mine").code == 0
+    assert arde.load(tmp_path / "mine")("soup", aspects=["soup"]).calibrated
+    assert arde.load("accurate").lambda_ == 0.25
+
+
+def test_an_installation_without_the_adapter_says_so(trained, cli, tmp_path):
+    shutil.rmtree(tmp_path / "bundled")
+    cli("analyze", "--text", "soup", "-m", "accurate").refused("make accurate")
