@@ -126,7 +126,8 @@ def test_an_unusable_statement_is_never_neutral(server, content, caplog):
 def test_the_key_reaches_neither_log_nor_cache(server, cli):
     normal()
     server.respond = lambda request: refusal(401, f"bad key {KEY}")
-    outcome = cli("analyze", "--text", "Other tea.", "--model", "openai:m", "--on-error", "skip")
+    options = "--aspects", "tea", "--model", "openai:m", "--on-error", "skip"
+    outcome = cli("analyze", "--text", "Other tea.", *options)
     outcome.refused("401", "[key]")
     cached = [
         path.read_text() for path in Path(os.environ["ARDE_CACHE"]).rglob("*") if path.is_file()

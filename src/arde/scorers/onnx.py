@@ -15,7 +15,7 @@ from arde.errors import ArdeError
 from arde.io.manifest import TOKENIZER, WEIGHTS, Manifest, damaged
 from arde.scorers.base import NO_SCORES, Query, Scorer, Scores, window_bytes
 from arde.text.inputs import InputBuilder, Tokens, View
-from arde.text.tagging import decode_aspects, decode_spans
+from arde.text.tagging import decode_aspects, decode_opinions
 from arde.types import Array, Span
 
 
@@ -126,9 +126,9 @@ class OnnxScorer(Scorer):
     def _opinions(self, text: str, view: View, links: Array) -> list[Span]:
         if not self.manifest.finds_opinions:
             return []
-        chosen = links[slice(*view.span)].sum(axis=0) > 0
-        chosen[slice(*view.span)] = False
-        return decode_spans(text, view.tokens, chosen, np.zeros_like(chosen))
+        logits = links[slice(*view.span)].mean(axis=0)
+        logits[slice(*view.span)] = -np.inf
+        return decode_opinions(text, view.tokens, logits)
 
     def _score_by_span(self, query: Query, bare: Tokens) -> Scores:
         spans = query.spans or ()

@@ -1,6 +1,8 @@
 """Between character spans and the per-token tags that a model learns."""
 
+import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +12,15 @@ from arde.types import Array, Span, Target
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 IGNORED = -100
+# Both were chosen on MAMS's and DMASTE's development data.
+_NEIGHBOUR = 0.4  # a probability
+_SURE_OPINION = 1.0  # a logit
+_NEGATED = re.compile(r"\b\w+n['’]t\b", re.IGNORECASE)
+
+
+class _Run(NamedTuple):
+    span: Span
+    peak: float
 
 
 def encode_tags(tokens: Tokens, targets: Iterable[Target], exhaustive: bool) -> Array:
@@ -36,26 +47,44 @@ def _words(tokens: Tokens) -> Iterator[tuple[int, Span]]:
             first = index
 
 
-def decode_spans(text: str, tokens: Tokens, chosen: Array, begins: Array) -> list[Span]:
-    """Runs of whole words whose first token is `chosen`; `begins` starts a new run."""
+def _runs(text: str, tokens: Tokens, scores: Array, floor: float, begins: Array) -> list[_Run]:
+    """Runs of whole words whose first token scores above `floor`; `begins` starts a new run."""
+    chosen = scores > floor
     if not chosen.any():
         return []
-    runs: list[list[int]] = []
+    runs: list[_Run] = []
     open_run = False
     for token, (start, end) in _words(tokens):
         if chosen[token] and open_run and not begins[token]:
-            runs[-1][1] = end
+            runs[-1] = _Run((runs[-1].span[0], end), max(runs[-1].peak, scores[token]))
         elif chosen[token]:
-            runs.append([start, end])
+            runs.append(_Run((start, end), scores[token]))
         open_run = bool(chosen[token])
-    spans = (_tidy(text, start, end) for start, end in runs)
-    return [span for span in spans if any(map(str.isalnum, text[slice(*span)]))]
+    tidied = (_Run(_tidy(text, *span), peak) for span, peak in runs)
+    return [run for run in tidied if any(map(str.isalnum, text[slice(*run.span)]))]
 
 
 def decode_aspects(text: str, tokens: Tokens, tags: Array, threshold: float) -> list[Span]:
-    """The aspect spans, from (tokens, 3) tag probabilities."""
-    chosen = 1 - tags[:, OUTSIDE] > threshold
-    return decode_spans(text, tokens, chosen, tags[:, BEGIN] > tags[:, INSIDE])
+    """The aspect spans, from (tokens, 3) tag probabilities.
+
+    One word must pass the threshold. Its neighbours need less, or a compound would lose a part.
+    """
+    floor, begins = min(threshold, _NEIGHBOUR), tags[:, BEGIN] > tags[:, INSIDE]
+    runs = _runs(text, tokens, 1 - tags[:, OUTSIDE], floor, begins)
+    return [span for span, peak in runs if peak > threshold]
+
+
+def decode_opinions(text: str, tokens: Tokens, logits: Array) -> list[Span]:
+    """One aspect's opinion spans: the likeliest, and any others that are sure."""
+    runs = _runs(text, tokens, logits, 0, np.zeros(len(logits), dtype=bool))
+    least = min(_SURE_OPINION, max((run.peak for run in runs), default=0))
+    spans = [span for span, peak in runs if peak >= least]
+    # Tokenizers cut "doesn't" in three, and a piece of it would turn the quote's meaning.
+    for left, right in (word.span() for word in _NEGATED.finditer(text)):
+        if touching := [span for span in spans if span[0] < right and span[1] > left]:
+            whole = min(left, touching[0][0]), max(right, touching[-1][1])
+            spans = sorted({*spans, whole} - (set(touching) - {whole}))
+    return spans
 
 
 def _tidy(text: str, start: int, end: int) -> Span:
