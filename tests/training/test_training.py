@@ -126,8 +126,8 @@ def test_a_resumed_run_ends_as_an_unbroken_one(encoder, tmp_path, caplog):
     assert all(torch.equal(resumed[name], weights[name]) for name in weights)
 
 
-def test_early_stopping_keeps_the_best_epoch(encoder, tmp_path, monkeypatch):
-    scores, seen = iter([0.5, 0.7, 0.6, 0.7, 0.9]), []
+def test_early_stopping_keeps_the_later_of_the_best_epochs(encoder, tmp_path, monkeypatch):
+    scores, seen = iter([0.7, 0.7, 0.6, 0.65, 0.9]), []
 
     def assess(model, dev, tagging):
         seen.append(model.network.sentiment.weight.detach().clone())

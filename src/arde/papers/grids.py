@@ -59,7 +59,9 @@ class Run:
         elif self.paper is Paper.POSITION:
             epochs, batch_size, rate = 3, 16, 3e-5
         else:
-            epochs, rate = (4, 2e-4) if self.model == "minilm" else (3, 5e-5)
+            # Two epochs of Restaurant take about as many steps as three of Laptop.
+            base_epochs = 3 if self.domain == "laptop" else 2
+            epochs, rate = (4, 2e-4) if self.model == "minilm" else (base_epochs, 5e-5)
             batch_size = 32 if self._pass_per_aspect else 20  # 20 sentences hold about 32 aspects
         return Settings(
             recipe=Recipe.PAPER,
@@ -78,7 +80,7 @@ class Run:
         return (
             on_laptop
             * (1.8 if self._pass_per_aspect else 1)
-            * (1 if self.domain == "laptop" else 1.4)
+            * (1.4 if self.domain == "restaurant" and self.model not in ("bert", "roberta") else 1)
         )
 
 

@@ -59,7 +59,9 @@ def fit(
     checkpoint = Checkpoint(checkpoint_path, model.manifest, settings, train, dev)
     # About one standard error: on a user's few rows, a lucky early epoch must not beat a later one.
     noise = 0.4 / count_labelled(dev) ** 0.5
-    history, best = History([], noise if settings.recipe is Recipe.ROBUST else 0.0), {}
+    # An encoder's rate decays to zero, so of two epochs that tie, the later is the more settled.
+    tie = 1e-9 if isinstance(network, EncoderNetwork) else 0.0
+    history, best = History([], noise if settings.recipe is Recipe.ROBUST else tie), {}
     if state := checkpoint.load():
         network.load_state_dict(state["weights"], strict=False)
         optimizer.load_state_dict(state["optimizer"])
