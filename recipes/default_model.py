@@ -1,45 +1,47 @@
-"""Rebuild the bundled model: `make model`."""
+"""Rebuild the bundled model: `make model`. The options train a candidate instead."""
 
+import argparse
 import logging
+from pathlib import Path
 
 import torch
+from distillation import aspect_words, with_teacher
+from open_data import SOURCES, open_data
 
+import arde
 from arde.design import Design
-from arde.io.benchmarks import load_examples
 from arde.io.manifest import DEFAULT_MODEL, model_folder
 from arde.models.building import new_model
-from arde.text.passages import split_examples
 from arde.training.run import train_and_save
-from arde.training.settings import DEFAULT_ENCODER, Recipe, Settings
-from arde.training.splitting import without
+from arde.training.settings import DEFAULT_ENCODER, Augmentation, Recipe, Settings
 
-TRAIN = ("mams:train", "dmaste:train")
-DEV = ("mams:dev", "dmaste:dev")
-# MAMS shares sentences with SemEval, whose terms bar it from shipped weights.
-BARRED = (
-    "restaurant:full-train",
-    "restaurant:test",
-    "laptop:full-train",
-    "laptop:test",
-    "mams:test",
-)
 SETTINGS = Settings(
-    recipe=Recipe.ROBUST, epochs=4, patience=4, batch_size=32, learning_rate=2e-4, tagging=True
+    recipe=Recipe.ROBUST,
+    epochs=4,
+    patience=4,
+    batch_size=32,
+    learning_rate=2e-4,
+    tagging=True,
+    augmentation=Augmentation(lists=0.25),  # the written sentences hold terse lists of their own
 )
 
 
-def main():
-    barred = load_examples(*BARRED)
-    barred += split_examples(barred)
-    dev = without(split_examples(without(load_examples(*DEV), barred)), barred)
-    train = without(split_examples(without(load_examples(*TRAIN), barred)), barred + dev)
+def main(encoder, teacher, output):
+    public, written, dev = open_data()
+    if teacher:
+        scorer = arde.load(teacher, threads=torch.get_num_threads()).scorer
+        public = with_teacher(scorer, public, aspect_words(public + written))
     torch.manual_seed(SETTINGS.seed)
-    model = new_model(Design(), DEFAULT_ENCODER)
-    sources = {"data": TRAIN, "development_data": DEV}
-    train_and_save(model, train, dev, SETTINGS, model_folder(DEFAULT_MODEL), sources)
+    model = new_model(Design(), encoder)
+    sources = SOURCES | {"teacher": teacher and model_folder(teacher).name}
+    train_and_save(model, public + written, dev, SETTINGS, output, sources)
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--encoder", default=DEFAULT_ENCODER)
+    parser.add_argument("--teacher", help="a model to distil, such as accurate")
+    parser.add_argument("--output", type=Path, default=model_folder(DEFAULT_MODEL))
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
     logging.getLogger("arde").setLevel(logging.INFO)
-    main()
+    main(**vars(parser.parse_args()))
