@@ -31,6 +31,7 @@ def tables(results: list[Result]) -> dict[str, str]:
     trained = [result for result in results if result["model"] in ENCODERS]
     return {
         "mean-gains": _mean_gains(trained),
+        "baselines": _baselines(trained),
         **{test: _by_cell(trained, test) for test in TESTS},
         "llm": _language_models(results),
     }
@@ -58,9 +59,23 @@ def _by_cell(results: list[Result], test: str) -> str:
     return markdown(header, rows())
 
 
+def _baselines(results: list[Result]) -> str:
+    def rows() -> Iterator[list[object]]:
+        for domain, model, strategy in product(DOMAINS, ENCODERS, Strategy):
+            theirs = published(Paper.ARDE).get((model, strategy, domain, "normal"))
+            runs = matching(results, model=model, variant=strategy, domain=domain)
+            if theirs and runs:
+                gaps = [figure(run, "normal") - theirs["accuracy"] for run in runs]
+                yield [f"{domain.title()}, {NAMES[model]} {strategy}", signed(gaps, spread=True)]
+
+    return markdown(("Normal accuracy before ARDE", "Ours − published"), rows())
+
+
 def _mean_gains(results: list[Result]) -> str:
-    def row(strategies: Sequence[str], name: str) -> list[object]:
-        runs = [run for run in results if run["variant"] in strategies]
+    def row(
+        name: str, strategies: Sequence[str] = tuple(Strategy), models: Sequence[str] = (*ENCODERS,)
+    ) -> list[object]:
+        runs = [run for run in results if run["variant"] in strategies and run["model"] in models]
         cells: list[object] = [name, len(runs)]
         for test in TESTS:
             theirs = [
@@ -72,12 +87,12 @@ def _mean_gains(results: list[Result]) -> str:
             cells.append(f"{signed(ours, spread=True)} / {signed(oracle)} / {signed(theirs)}")
         return cells
 
-    header = [
-        "Strategy",
-        "Runs",
-        *(f"{name}: ours ± σ / oracle / published" for name in TESTS.values()),
+    header = ["", "Runs", *(f"{name}: ours ± σ / oracle / published" for name in TESTS.values())]
+    by_backbone = [
+        row("BERT and RoBERTa", models=("bert", "roberta")),
+        row("MiniLM-L6", models=("minilm",)),
     ]
-    return markdown(header, [*(row([s], s) for s in Strategy), row(list(Strategy), "all")])
+    return markdown(header, [*(row(s, [s]) for s in Strategy), *by_backbone, row("all")])
 
 
 def _language_models(results: list[Result]) -> str:
