@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -86,25 +85,25 @@ def load_with_context(
     return Analyzer(scorer, model=model, lambda_=0.0)
 
 
-def ready_folder(model: str | Path) -> Path:
-    """A model's folder, which for `accurate` is first made if it is not in the cache."""
+def read_or_build(model: str | Path) -> Manifest | Wrapper:
+    """Read a model's folder. That of `accurate` is built if it is missing or damaged."""
     folder = model_folder(model)
-    if model != ACCURATE_MODEL:
-        return folder
-    with suppress(ArdeError):  # a damaged copy is made again, like a missing one
-        read_folder(folder)
-        return folder
+    try:
+        return read_folder(folder)
+    except ArdeError:
+        if model != ACCURATE_MODEL:
+            raise
     require_extra("train", f"The first use of the model {ACCURATE_MODEL!r}")
     from arde.models.adapter import build_folder
 
     build_folder(BUNDLED / ACCURATE_MODEL, folder)
-    return folder
+    return read_folder(folder)
 
 
 def _open(
     model: str | Path, threads: int | None, device: str, context: ContextView | None = None
 ) -> tuple[Scorer, Manifest | Wrapper]:
-    saved = Wrapper(model=str(model)) if is_wrapped(model) else read_folder(ready_folder(model))
+    saved = Wrapper(model=str(model)) if is_wrapped(model) else read_or_build(model)
     if context and isinstance(saved, Manifest) and saved.extraction_threshold is not None:
         saved = replace(saved, context=context)
     elif context is ContextView.OTHERS:

@@ -13,8 +13,8 @@ from arde.cli.labelled import LabelledReader
 from arde.design import Architecture, Design, PositionBias, Strategy
 from arde.errors import ArdeError, require_extra
 from arde.evaluation.pipeline import score_given
-from arde.io.manifest import DEFAULT_MODEL, Manifest, check_destination
-from arde.loading import load, ready_folder
+from arde.io.manifest import DEFAULT_MODEL, Manifest, check_destination, model_folder
+from arde.loading import load, read_or_build
 from arde.training.own_labels import with_own_labels
 from arde.training.preparing import prepare
 from arde.training.settings import DEFAULT_ENCODER, Recipe, Settings, default_learning_rate
@@ -110,7 +110,8 @@ def train(
     place = set_up_torch(device or "auto", threads)
     torch.manual_seed(seed)
     if init:
-        model = open_model(ready_folder(init))
+        read_or_build(init)
+        model = open_model(model_folder(init))
     else:
         model = new_model(design, encoder or DEFAULT_ENCODER, vectors)
     model.network.to(place)

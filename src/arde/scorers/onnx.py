@@ -103,8 +103,9 @@ class OnnxScorer(Scorer):
     def _score_by_token(self, query: Query, bare: Tokens) -> Scores:
         text, spans = query
         logits, tags, links = self._run(bare)
-        if spans is None:
-            spans = self._find(text, bare, tags)
+        subtract_others = self.manifest.context is ContextView.OTHERS
+        found = self._find(text, bare, tags) if spans is None or subtract_others else []
+        spans = found if spans is None else spans
         if not spans:
             return NO_SCORES
         views = [self.inputs.normal(text, bare, span) for span in spans]
@@ -113,9 +114,9 @@ class OnnxScorer(Scorer):
         ]
         both = softmax(np.array([self.inputs.context(bare).pooling @ logits, *pooled]))
         context = np.tile(both[0], (len(spans), 1))
-        if self.manifest.context is ContextView.OTHERS:
-            found = [bare.covering(span) for span in self._find(text, bare, tags)]
-            context = softmax(np.array([_others(view.span, found, logits) for view in views]))
+        if subtract_others:
+            ranges = [bare.covering(span) for span in found]
+            context = softmax(np.array([_others(view.span, ranges, logits) for view in views]))
         opinions = [self._opinions(text, view, links) for view in views]
         return Scores(spans, both[1:], context, opinions)
 
