@@ -6,15 +6,16 @@
 
 #include <immintrin.h>
 #include <math.h>
+#include <omp.h>
 #include <stdint.h>
 #include <string.h>
 
 enum { BLOCK = 768, PAIRS = BLOCK / 2, ROWS = 6, COLUMNS = 16, GROUP = 24, MAX_ROWS = 120, MAX_COLUMNS = 3072 };
 static const float LIMIT = 32700, TINY = 1e-18f;
 
-static int32_t packed_a[MAX_ROWS * PAIRS] __attribute__((aligned(64)));
-static int32_t packed_b[MAX_COLUMNS * PAIRS] __attribute__((aligned(64)));
-static float scale_a[MAX_ROWS], scale_b[MAX_COLUMNS];
+static __thread int32_t packed_a[MAX_ROWS * PAIRS] __attribute__((aligned(64)));
+static __thread int32_t packed_b[MAX_COLUMNS * PAIRS] __attribute__((aligned(64)));
+static __thread float scale_a[MAX_ROWS], scale_b[MAX_COLUMNS];
 
 static long least(long a, long b) { return a < b ? a : b; }
 
@@ -102,12 +103,11 @@ static void multiply_packed(long m, long n, long pairs, int a_across, float *c, 
         }
 }
 
-/* A is [m][k], or [k][m] if a_across. B is [n][k], or [k][n] if b_across. 16 must divide n.
-   With `add`, the product is added to C. Not for several threads at once. */
-void matmul(long m, long n, long k, const float *a, int a_across, const float *b, int b_across, float *c, int add) {
-    for (long j = 0; j < n; j += MAX_COLUMNS)
+static void multiply_columns(long first, long last, long m, long n, long k, const float *a, int a_across,
+                             const float *b, int b_across, float *c, int add) {
+    for (long j = first; j < last; j += MAX_COLUMNS)
         for (long p = 0; p < k; p += BLOCK) {
-            long columns = least(MAX_COLUMNS, n - j), depth = least(BLOCK, k - p);
+            long columns = least(MAX_COLUMNS, last - j), depth = least(BLOCK, k - p);
             if (b_across) pack_across(b + p * n + j, n, columns, depth, COLUMNS, packed_b, scale_b);
             else pack_columns(b + j * k + p, k, columns, depth);
             for (long i = 0; i < m; i += MAX_ROWS) {
@@ -119,4 +119,16 @@ void matmul(long m, long n, long k, const float *a, int a_across, const float *b
                 multiply_packed(rows, columns, (depth + 1) / 2, a_across, c + i * n + j, n, add || p);
             }
         }
+}
+
+/* A is [m][k], or [k][m] if a_across. B is [n][k], or [k][n] if b_across. 16 must divide n.
+   With `add`, the product is added to C. Threads share out the columns, which changes no result. */
+void matmul(long m, long n, long k, const float *a, int a_across, const float *b, int b_across, float *c, int add,
+            int threads) {
+#pragma omp parallel num_threads(threads)
+    {
+        long panels = n / COLUMNS, own = omp_get_thread_num(), all = omp_get_num_threads();
+        multiply_columns(panels * own / all * COLUMNS, panels * (own + 1) / all * COLUMNS, m, n, k, a, a_across, b,
+                         b_across, c, add);
+    }
 }

@@ -1,9 +1,9 @@
 """Run a training command with its large linear layers multiplied in 16-bit fixed point.
 
-    python recipes/int16/run.py -m arde reproduce arde --model bert --threads 1
+    python recipes/int16/run.py -m arde reproduce arde --model bert
     python recipes/int16/run.py recipes/default_model.py
 
-For one thread of an AVX2 processor, and it needs a C compiler. Weights, sums and everything else
+It needs an AVX2 processor and a C compiler with OpenMP. Weights, sums and everything else
 stay float32. A product's relative error is under 0.0005, about that of TF32 on a GPU.
 """
 
@@ -19,8 +19,12 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-_FLAGS = "-O3 -mavx2 -mfma -fno-math-errno -fno-trapping-math -fno-signed-zeros -fassociative-math"
+_FLAGS = (
+    "-O3 -mavx2 -mfma -fopenmp "
+    "-fno-math-errno -fno-trapping-math -fno-signed-zeros -fassociative-math"
+)
 _SMALLEST = 128  # narrower layers gain nothing
+_FEWEST_ROWS = 16  # nor do fewer rows, and the export checks its graph on those exactly
 
 
 @cache
@@ -30,7 +34,7 @@ def _kernel() -> Any:
         subprocess.run(["cc", *_FLAGS.split(), "-shared", "-fPIC", source, "-o", built], check=True)
         kernel = ctypes.CDLL(built).matmul
     size, address, flag = ctypes.c_long, ctypes.c_void_p, ctypes.c_int
-    kernel.argtypes = [size, size, size, address, flag, address, flag, address, flag]
+    kernel.argtypes = [size, size, size, address, flag, address, flag, address, flag, flag]
     return kernel
 
 
@@ -39,9 +43,8 @@ def matmul(a: Tensor, b: Tensor, bias: Tensor | None = None) -> Tensor:
     (m, k), n = a.shape, b.shape[1]
     out = a.new_empty(m, n) if bias is None else bias.repeat(m, 1)
     a_across, b_across = not a.is_contiguous(), b.is_contiguous()
-    _kernel()(
-        m, n, k, a.data_ptr(), a_across, b.data_ptr(), b_across, out.data_ptr(), bias is not None
-    )
+    operands = a.data_ptr(), a_across, b.data_ptr(), b_across, out.data_ptr()
+    _kernel()(m, n, k, *operands, bias is not None, torch.get_num_threads())
     return out
 
 
@@ -66,7 +69,7 @@ def linear(layer: nn.Linear, x: Tensor) -> Tensor:
     weight = layer.weight
     fits = all(size >= _SMALLEST and size % 16 == 0 for size in weight.shape)
     plain = weight.is_cpu and weight.is_contiguous() and x.dtype == weight.dtype == torch.float32
-    if not (fits and plain and x.numel()) or torch.jit.is_tracing():
+    if torch.jit.is_tracing() or not (fits and plain and x.numel() >= _FEWEST_ROWS * x.shape[-1]):
         return nn.functional.linear(x, weight, layer.bias)
     out: Tensor = Linear.apply(x.reshape(-1, x.shape[-1]).contiguous(), weight, layer.bias)
     return out.view(*x.shape[:-1], -1)

@@ -62,7 +62,7 @@ def has_avx2():
 
 
 @pytest.mark.skipif(not (shutil.which("cc") and has_avx2()), reason="needs AVX2 and a C compiler")
-@pytest.mark.parametrize(("rows", "inputs", "outputs"), [(1, 128, 144), (789, 784, 3088)])
+@pytest.mark.parametrize(("rows", "inputs", "outputs"), [(17, 128, 144), (789, 784, 3088)])
 def test_fixed_point_products_are_close_to_float32(rows, inputs, outputs):
     torch.manual_seed(0)
     layer, x = torch.nn.Linear(inputs, outputs), torch.randn(1, rows, inputs)
@@ -76,6 +76,17 @@ def test_fixed_point_products_are_close_to_float32(rows, inputs, outputs):
     pairs = zip(results(linear(layer, x)), results(layer(x)), strict=True)
     errors = [((ours - exact).norm() / exact.norm()).item() for ours, exact in pairs]
     assert 0 < max(errors) < 0.0005
+
+
+@pytest.mark.skipif(not (shutil.which("cc") and has_avx2()), reason="needs AVX2 and a C compiler")
+def test_fixed_point_products_do_not_depend_on_the_threads(monkeypatch):
+    torch.manual_seed(0)
+    layer, x = torch.nn.Linear(128, 176), torch.randn(1, 17, 128)
+    results = []
+    for threads in (1, 3):
+        monkeypatch.setattr(torch, "get_num_threads", lambda threads=threads: threads)
+        results.append(linear(layer, x))
+    assert torch.equal(*results)
 
 
 def test_the_quick_dropout_keeps_the_rate_and_the_mean():
