@@ -175,6 +175,18 @@ def test_lambda_is_the_smallest_of_the_best():
     assert Scored([example], np.array([[0.1, 0.0, 0.9]]), context).best_lambda() == 0
 
 
+@pytest.mark.parametrize(("mended", "broken", "expected"), [(9, 0, 0.25), (3, 0, 0), (30, 21, 0)])
+def test_a_proven_lambda_must_gain_more_than_chance_would(mended, broken, expected):
+    [example] = toy_examples(1, seed=1, clauses=(1,))
+    examples = [
+        replace(example, targets=(replace(example.targets[0], sentiment=label),))
+        for label in ["negative"] * mended + ["positive"] * broken
+    ]
+    normal, context = (np.tile(row, (len(examples), 1)) for row in ([0.59, 0, 0.41], [0.9, 0, 0.1]))
+    scored = Scored(examples, normal, context)
+    assert (scored.best_lambda(), scored.proven_lambda()) == (0.25, expected)
+
+
 @pytest.mark.parametrize(
     ("options", "phrase"),
     [

@@ -42,6 +42,12 @@ class Scored:
         """The most accurate λ on the grid. 0 is allowed, and a tie goes to the smaller."""
         return max(LAMBDA_GRID, key=self.accuracy)
 
+    def proven_lambda(self) -> float:
+        """The best λ if it beats 0 by two standard errors of a sign test, and otherwise 0."""
+        best = self.best_lambda()
+        change = (self.predicted(best) == self.gold).astype(int) - (self.predicted(0) == self.gold)
+        return best if change.sum() > 2 * np.count_nonzero(change) ** 0.5 else 0.0
+
     def answer_probability(self, lambda_: float) -> Array:
         return np.asarray(self.normal[np.arange(len(self.gold)), self.predicted(lambda_)])
 

@@ -15,6 +15,7 @@ from arde.models.export import Export
 from arde.models.model import Model
 from arde.models.quantise import Precision
 from arde.scorers.onnx import OnnxScorer
+from arde.training.settings import Recipe
 from arde.types import Example
 
 log = logging.getLogger(__name__)
@@ -37,10 +38,7 @@ def save_model(model: Model, folder: Path, dev: Sequence[Example]) -> Manifest:
             if loss <= max(MAX_LOSS, 1.5 / len(exported.gold)):  # one row is always allowed
                 break
             log.info("%s loses %.1f points, so trying a higher precision.", precision, 100 * loss)
-        # A λ that mends one of a handful of rows is as likely to do harm elsewhere.
-        lambda_ = (
-            exported.best_lambda() if len(exported.gold) >= MIN_ROWS else model.manifest.lambda_
-        )
+        lambda_ = _choose_lambda(exported, model.manifest)
         manifest = replace(
             model.manifest,
             lambda_=lambda_,
@@ -49,6 +47,14 @@ def save_model(model: Model, folder: Path, dev: Sequence[Example]) -> Manifest:
         )
         write_manifest(scratch, manifest)
     return manifest
+
+
+def _choose_lambda(dev: Scored, manifest: Manifest) -> float:
+    """A λ that mends a row or two is as likely to do harm elsewhere."""
+    if len(dev.gold) < MIN_ROWS:
+        return manifest.lambda_
+    robust = manifest.training.get("recipe") == Recipe.ROBUST
+    return dev.proven_lambda() if robust else dev.best_lambda()
 
 
 def _record(
