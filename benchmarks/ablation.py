@@ -8,7 +8,6 @@ Finished variants are kept in results/ablation, and the table is printed from th
 import json
 import random
 import sys
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
@@ -62,15 +61,14 @@ def run(name, train, sets):
     model = new_model(Design(position_bias=bias), DEFAULT_ENCODER)
     settings = replace(SETTINGS, augmentation=augmentation)
     result = {}
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, "model")
-        train_and_save(model, train, sets["as written"], settings, folder, {})
-        for context in ContextView:
-            analyzer = load_with_context(str(folder), context, torch.get_num_threads(), "cpu")
-            scored = {key: score_given(analyzer, examples)[0] for key, examples in sets.items()}
-            means = {x: fmean(rows.accuracy(x) for rows in scored.values()) for x in LAMBDA_GRID}
-            best = max(means, key=means.get)
-            result[context] = {"lambda": best, "mean": round(means[best], 4)}
+    folder = Path("out/ablation", name)
+    train_and_save(model, train, sets["as written"], settings, folder, {})
+    for context in ContextView:
+        analyzer = load_with_context(str(folder), context, torch.get_num_threads(), "cpu")
+        scored = {key: score_given(analyzer, examples)[0] for key, examples in sets.items()}
+        means = {x: fmean(rows.accuracy(x) for rows in scored.values()) for x in LAMBDA_GRID}
+        best = max(means, key=means.get)
+        result[context] = {"lambda": best, "mean": round(means[best], 4)}
     result["accuracy"] = {key: round(rows.accuracy(0), 4) for key, rows in scored.items()}
     result["rows"] = {key: len(rows.gold) for key, rows in scored.items()}
     write_text(RESULTS / f"{name}.json", json.dumps(result, indent=1) + "\n")
