@@ -83,16 +83,43 @@ class _Rewriter:
             self.weights[name], 64 if self.precision is Precision.INT8 else 127, self.at_random
         )
         self.stored |= {name + _COLUMNS: integers.T, name + _SCALE: scale}
-        if self.precision is Precision.INT8:
-            inputs = [source, name + _COLUMNS, name + _SCALE, *(["", bias] if bias else [])]
-            return [helper.make_node("DynamicQuantizeMatMul", inputs, [out], domain=RUNTIME_DOMAIN)]
-        product = f"{out}/product" if bias else out
-        return [
-            helper.make_node("Cast", [name + _COLUMNS], [f"{out}/float"], to=TensorProto.FLOAT),
-            helper.make_node("Mul", [f"{out}/float", name + _SCALE], [f"{out}/weight"]),
-            helper.make_node("MatMul", [source, f"{out}/weight"], [product]),
-            *([helper.make_node("Add", [product, bias], [out])] if bias else []),
-        ]
+        outputs, inputs = integers.shape
+        if self.precision is Precision.INT8 and inputs <= outputs:
+            return [_int8_product(source, name, bias, out)]
+        multiply = _product_by_token if self.precision is Precision.INT8 else _float_product
+        if not bias:
+            return multiply(source, name, out)
+        add = helper.make_node("Add", [f"{out}/product", bias], [out])
+        return [*multiply(source, name, f"{out}/product"), add]
+
+
+def _int8_product(source: str, name: str, bias: str | None, out: str) -> NodeProto:
+    inputs = [source, name + _COLUMNS, name + _SCALE, *(["", bias] if bias else [])]
+    return helper.make_node("DynamicQuantizeMatMul", inputs, [out], domain=RUNTIME_DOMAIN)
+
+
+def _product_by_token(source: str, name: str, out: str) -> list[NodeProto]:
+    """Each token gets its own scale, for the layers that narrow a feed-forward block again.
+
+    A few tokens have huge values there, and a shared scale would round all the others to nothing.
+    """
+    return [
+        helper.make_node("Constant", [], [f"{out}/axis"], value_ints=[-1]),
+        helper.make_node("Constant", [], [f"{out}/one"], value_float=1.0),
+        helper.make_node("ReduceMax", [source, f"{out}/axis"], [f"{out}/peak"]),
+        helper.make_node("Max", [f"{out}/peak", f"{out}/one"], [f"{out}/size"]),
+        helper.make_node("Div", [source, f"{out}/size"], [f"{out}/level"]),
+        _int8_product(f"{out}/level", name, None, f"{out}/small"),
+        helper.make_node("Mul", [f"{out}/small", f"{out}/size"], [out]),
+    ]
+
+
+def _float_product(source: str, name: str, out: str) -> list[NodeProto]:
+    return [
+        helper.make_node("Cast", [name + _COLUMNS], [f"{out}/float"], to=TensorProto.FLOAT),
+        helper.make_node("Mul", [f"{out}/float", name + _SCALE], [f"{out}/weight"]),
+        helper.make_node("MatMul", [source, f"{out}/weight"], [out]),
+    ]
 
 
 def with_weights(
