@@ -69,7 +69,8 @@ def linear(layer: nn.Linear, x: Tensor) -> Tensor:
     weight = layer.weight
     fits = all(size >= _SMALLEST and size % 16 == 0 for size in weight.shape)
     plain = weight.is_cpu and weight.is_contiguous() and x.dtype == weight.dtype == torch.float32
-    if torch.jit.is_tracing() or not (fits and plain and x.numel() >= _FEWEST_ROWS * x.shape[-1]):
+    exempt = torch.jit.is_tracing() or torch.is_autocast_enabled("cpu")  # bfloat16 is faster still
+    if exempt or not (fits and plain and x.numel() >= _FEWEST_ROWS * x.shape[-1]):
         return nn.functional.linear(x, weight, layer.bias)
     out: Tensor = Linear.apply(x.reshape(-1, x.shape[-1]).contiguous(), weight, layer.bias)
     return out.view(*x.shape[:-1], -1)

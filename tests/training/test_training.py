@@ -126,6 +126,24 @@ def test_a_resumed_run_ends_as_an_unbroken_one(encoder, tmp_path, caplog):
     assert all(torch.equal(resumed[name], weights[name]) for name in weights)
 
 
+@pytest.mark.parametrize(
+    ("recipe", "native", "halved"),
+    [(Recipe.ROBUST, True, True), (Recipe.ROBUST, False, False), (Recipe.PAPER, True, False)],
+)
+def test_only_the_robust_recipe_uses_bfloat16_and_only_where_it_is_native(
+    recipe, native, halved, encoder, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native})
+    model, seen = new_model(Design(), encoder), set()
+    model.network.register_forward_hook(
+        lambda network, _, output: seen.add((network.training, output.sentiment.dtype))
+    )
+    settings = replace(SETTINGS, recipe=recipe, epochs=1)
+    fit(model, toy_examples(8), toy_examples(8, 1), settings, tmp_path / "checkpoint")
+    assert seen == {(True, torch.bfloat16 if halved else torch.float32), (False, torch.float32)}
+    assert {p.dtype for p in model.network.parameters()} == {torch.float32}
+
+
 def test_early_stopping_keeps_the_later_of_the_best_epochs(encoder, tmp_path, monkeypatch):
     scores, seen = iter([0.7, 0.7, 0.6, 0.65, 0.9]), []
 

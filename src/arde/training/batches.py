@@ -64,7 +64,7 @@ def batch_loss(network: Network, items: Sequence[Item], typical_views: float) ->
     batch = make_batch([item.tokens for item in items], [view for view, _ in pairs], network.device)
     output = network(batch)
     wanted = [t.soft or [t.sentiment == label for label in LABELS] for _, t in pairs]
-    labels = output.sentiment.new_tensor(wanted).reshape(-1, len(LABELS))
+    labels = output.sentiment.float().new_tensor(wanted).reshape(-1, len(LABELS))
     loss = functional.cross_entropy(output.sentiment, labels, reduction="sum")
     if tags := [item.tags for item in items if item.tags is not None]:
         width = batch.ids.shape[1]

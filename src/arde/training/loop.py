@@ -110,6 +110,12 @@ def _optimizer(model: Model, settings: Settings) -> torch.optim.Optimizer:
     return torch.optim.AdamW(groups, rate, weight_decay=0.01, fused=True)
 
 
+def _has_bfloat16(device: torch.device) -> bool:
+    """Whether the processor multiplies it natively: emulated, it is slower than float32."""
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # older releases lack it
+    return device.type == "cpu" and bool(capabilities.get("avx512_bf16"))
+
+
 def _train_epoch(
     model: Model,
     train: Sequence[Example],
@@ -126,11 +132,13 @@ def _train_epoch(
     batches = make_batches(items, settings.batch_size, rng)
     typical_views = sum(len(item.views) for item in items) / len(batches)
     pretrained = isinstance(model.network, EncoderNetwork)
+    halved = pretrained and settings.recipe is Recipe.ROBUST and _has_bfloat16(model.network.device)
     model.network.train()
     total = 0.0
     for step, batch in enumerate(batches):
         done = (number - 1 + (step + 0.5) / len(batches)) / settings.epochs
-        loss = batch_loss(model.network, batch, typical_views)
+        with torch.autocast("cpu", torch.bfloat16, enabled=halved):
+            loss = batch_loss(model.network, batch, typical_views)
         if not loss.isfinite():
             raise ArdeError(f"Training diverged in epoch {number}. Lower --learning-rate.")
         loss.backward()
