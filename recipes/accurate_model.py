@@ -27,7 +27,7 @@ SETTINGS = Settings(
     batch_size=16,
     learning_rate=6e-4,
     tagging=True,
-    augmentation=Augmentation(lists=0.25, empty=0.3),
+    augmentation=Augmentation(reversed=0.4, lists=0.12, empty=0.3),
 )
 
 
@@ -51,7 +51,10 @@ def main():
     torch.manual_seed(SETTINGS.seed)
     model = new_model(Design(), ENCODER, revision=REVISION)
     add_lora(model.network, **LORA)
-    train_and_record(model, public + written, dev, SETTINGS, CHECKPOINT, SOURCES | {"lora": LORA})
+    # MAMS, which marks no opinion words, and the written sentences are hard enough to meet twice.
+    mams = [e for e in public if e.targets and e.targets[0].opinions is None]
+    train = public + mams + 2 * written
+    train_and_record(model, train, dev, SETTINGS, CHECKPOINT, SOURCES | {"lora": LORA})
     with tempfile.TemporaryDirectory() as folder:
         # λ and confidence are fitted to the very model that a user's first run will build.
         write_adapter(Path(folder, "adapter"), model.manifest, changes(model.network))

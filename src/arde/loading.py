@@ -37,8 +37,9 @@ def load(
 ) -> Analyzer:
     """Open a model.
 
-    model: "default" (the bundled one), a model folder, "hf:NAME" for a pair classifier,
-        "llm:NAME" for a local language model, or "openai:NAME" for one behind an endpoint.
+    model: "default" (the bundled one), "accurate" (larger, and built on first use), a model
+        folder, "hf:NAME" for a pair classifier, "llm:NAME" for a local language model, or
+        "openai:NAME" for one behind an endpoint.
     lambda_: how much of the context view to subtract. The default is the model's own.
     topics: a TOML file or a mapping, from each topic to a few example words.
     threads: the default is every core that the process may use.

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from accurate_model import add_lora, changes
+from accurate_model import ENCODER, REVISION, add_lora, changes
 from support import toy_examples
 
 import arde
 from arde.design import Design
 from arde.evaluation.scored import score_examples
-from arde.io.manifest import ADAPTER, model_folder, read_manifest
+from arde.io.manifest import ADAPTER, BUNDLED, model_folder, read_manifest
 from arde.models.adapter import write_adapter
 from arde.models.building import new_model
 
@@ -30,6 +30,15 @@ def trained(encoder, tmp_path, monkeypatch):
     for module in ("arde.io.manifest", "arde.loading"):
         monkeypatch.setattr(f"{module}.BUNDLED", tmp_path / "bundled")
     return model
+
+
+def test_the_shipped_adapter_is_small_pinned_and_calibrated():
+    folder = BUNDLED / "accurate"
+    manifest = read_manifest(folder, [ADAPTER])  # which verifies the checksum
+    assert sum(path.stat().st_size for path in folder.iterdir()) <= 12e6
+    assert (manifest.encoder["name"], manifest.encoder["revision"]) == (ENCODER, REVISION)
+    assert manifest.calibration is not None
+    assert manifest.finds_opinions
 
 
 def test_the_merged_model_answers_as_the_trained_one(trained):

@@ -17,7 +17,7 @@ class Device(StrEnum):
 
 Model = Annotated[
     str,
-    Option("--model", "-m", help="'default', a model folder, hf:NAME, llm:NAME or openai:NAME."),
+    Option("--model", "-m", help="default, accurate, a folder, hf:NAME, llm:NAME or openai:NAME."),
 ]
 Context = Annotated[
     ContextView | None,

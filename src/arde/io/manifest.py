@@ -115,8 +115,8 @@ def read_folder(folder: Path, files: Sequence[str] = _MODEL_FILES) -> Manifest |
     if not path.is_file():
         problem = f"has no {MANIFEST}" if folder.is_dir() else "is not a folder"
         raise ArdeError(
-            f"The model '{folder}' {problem}. Give '{DEFAULT_MODEL}', a folder that `arde train` "
-            "wrote, or hf:NAME for a Hugging Face classifier."
+            f"The model '{folder}' {problem}. Give '{DEFAULT_MODEL}', '{ACCURATE_MODEL}', a folder "
+            "that `arde train` wrote, or hf:NAME for a Hugging Face classifier."
         )
     try:
         content = json.loads(path.read_bytes())
