@@ -10,11 +10,12 @@ from open_data import SOURCES, open_data
 
 import arde
 from arde.design import Design
-from arde.io.manifest import DEFAULT_MODEL, model_folder
+from arde.io.manifest import ACCURATE_MODEL, DEFAULT_MODEL, model_folder
 from arde.models.building import new_model
 from arde.training.run import train_and_save
-from arde.training.settings import DEFAULT_ENCODER, Augmentation, Recipe, Settings
+from arde.training.settings import Augmentation, Recipe, Settings
 
+ENCODER = "intfloat/e5-small-v2"  # the winner in compare_encoders.py
 SETTINGS = Settings(
     recipe=Recipe.ROBUST,
     epochs=4,
@@ -28,19 +29,17 @@ SETTINGS = Settings(
 
 def main(encoder, teacher, output):
     public, written, dev = open_data()
-    if teacher:
-        scorer = arde.load(teacher, threads=torch.get_num_threads()).scorer
-        public = with_teacher(scorer, public, aspect_words(public + written))
+    public = with_teacher(arde.load(teacher).scorer, public, aspect_words(public + written))
     torch.manual_seed(SETTINGS.seed)
     model = new_model(Design(), encoder)
-    sources = SOURCES | {"teacher": teacher and model_folder(teacher).name}
+    sources = SOURCES | {"teacher": model_folder(teacher).name}
     train_and_save(model, public + written, dev, SETTINGS, output, sources)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--encoder", default=DEFAULT_ENCODER)
-    parser.add_argument("--teacher", help="a model to distil, such as accurate")
+    parser.add_argument("--encoder", default=ENCODER)
+    parser.add_argument("--teacher", default=ACCURATE_MODEL, help="the model to distil")
     parser.add_argument("--output", type=Path, default=model_folder(DEFAULT_MODEL))
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
     logging.getLogger("arde").setLevel(logging.INFO)
