@@ -54,7 +54,10 @@ def test_a_model_before_and_after(cli, toy_model, toy_file):
     assert heavy["before"]["accuracy"] == plain["accuracy"] > heavy["accuracy"]
     assert heavy["gain"]["interval"][0] < heavy["gain"]["accuracy"] < heavy["gain"]["interval"][1]
     assert sum(part["n"] for part in plain["slices"].values()) == plain["n"]
-    assert "95% interval" in cli("evaluate", toy_file, "--model", toy_model).out
+    assert "95% interval" in cli("evaluate", toy_file, "--model", toy_model, "--lambda", 5).out
+    unchanged = cli("evaluate", toy_file, "--model", toy_model, "--lambda", 0).out
+    assert "ARDE changes nothing" in unchanged
+    assert "before ARDE" not in unchanged
 
 
 def test_exclude_leaves_out_shared_sentences(cli, toy_model, tmp_path):

@@ -81,7 +81,7 @@ def _percent(*shares: float) -> list[str]:
 def _show(figures: dict[str, Any]) -> None:
     console = make_console()
     stages = {"": figures}
-    if "before" in figures:
+    if figures.get("lambda"):
         stages = {"before ARDE": figures["before"], f"at λ = {figures['lambda']:g}": figures}
     heads = [f"{metric} {stage}" for metric in ("accuracy", "macro-F1") for stage in stages]
     table = new_table("Sentiment of given aspects (%)", "rows", "n", *heads, numbers=range(1, 6))
@@ -92,7 +92,9 @@ def _show(figures: dict[str, Any]) -> None:
     if "ars" in figures:
         table.add_row("ARS", "", *_percent(*(stage["ars"] for stage in stages.values())))
     console.print(table)
-    if gain := figures.get("gain"):
+    if (gain := figures.get("gain")) and not figures["lambda"]:
+        console.print("λ is 0, so ARDE changes nothing. Try one with --lambda 0.5.")
+    elif gain:
         points, low, high = (
             f"{100 * share:+.2f}" for share in (gain["accuracy"], *gain["interval"])
         )
