@@ -112,8 +112,9 @@ def _optimizer(model: Model, settings: Settings) -> torch.optim.Optimizer:
 
 def _has_bfloat16(device: torch.device) -> bool:
     """Whether the processor multiplies it natively: emulated, it is slower than float32."""
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # older releases lack it
-    return device.type == "cpu" and bool(capabilities.get("avx512_bf16"))
+    if device.type != "cpu" or not hasattr(torch.cpu, "get_capabilities"):  # older releases lack it
+        return False
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def _train_epoch(
