@@ -35,12 +35,13 @@ def data_dir():
 
 @pytest.fixture
 def cli(capfd):
-    from arde.cli import app
+    from arde.cli import make_app
 
     def run(*arguments):
         capfd.readouterr()
+        words = list(map(str, arguments))
         with pytest.raises(SystemExit) as stop:
-            app(list(map(str, arguments)))
+            make_app(words)(words)
         return Outcome(stop.value.code, *capfd.readouterr())
 
     return run
@@ -78,11 +79,12 @@ def toy_file(tmp_path_factory):
 @pytest.fixture(scope="session")
 def toy_model(tmp_path_factory, encoder, toy_file):
     """A one-pass model folder, trained from the command line."""
-    from arde.cli import app
+    from arde.cli import make_app
 
     folder = tmp_path_factory.mktemp("trained") / "model"
     arguments = f"train {toy_file} -o {folder} --encoder {encoder} --recipe paper --epochs 25"
-    app([*arguments.split(), "--patience", "25", "--learning-rate", "5e-3"], standalone_mode=False)
+    words = [*arguments.split(), "--patience", "25", "--learning-rate", "5e-3"]
+    make_app(words)(words, standalone_mode=False)
     return folder
 
 

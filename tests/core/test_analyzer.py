@@ -138,7 +138,8 @@ def test_a_damaged_or_newer_folder_is_refused_by_name(tmp_path, name, damage, ph
 
 def test_the_main_job_imports_no_extra_and_turns_telemetry_off():
     program = (
-        "import os, sys, arde.cli; arde.load(topics={'food': []})('Great food.');"
+        "import os, sys, arde.cli; arde.cli.make_app([]);"
+        "arde.load(topics={'food': []})('Great food.');"
         "print({'torch', 'transformers', 'pyarrow', 'openai', 'matplotlib'} & set(sys.modules),"
         "os.environ['ORT_DISABLE_TELEMETRY'])"
     )

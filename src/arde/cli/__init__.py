@@ -4,31 +4,29 @@ import io
 import logging
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 
 from arde import __version__
-from arde.cli.analyze import analyze
-from arde.cli.audit import audit
 from arde.cli.console import MessageHandler, say
-from arde.cli.data import data
-from arde.cli.evaluate import evaluate
-from arde.cli.explain import explain
-from arde.cli.report import report
-from arde.cli.reproduce import reproduce
-from arde.cli.serve import serve
-from arde.cli.train import train
-from arde.cli.tune import tune
 from arde.errors import ArdeError
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
+# Each is a function in the module of the same name.
+_COMMANDS = (
+    "analyze",
+    "report",
+    "train",
+    "evaluate",
+    "tune",
+    "explain",
+    "audit",
+    "reproduce",
+    "data",
+    "serve",
 )
 
 
@@ -38,7 +36,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _start(
     version: Annotated[
         bool,
@@ -60,7 +57,7 @@ def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
         except BrokenPipeError:  # the reader has what it wanted
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except KeyboardInterrupt:
-            resumable = command is analyze and (arguments["output"] or arguments["report"])
+            resumable = "resume" in arguments and (arguments["output"] or arguments["report"])
             say(
                 "Interrupted."
                 + (" To continue, add --resume to the same command." if resumable else "")
@@ -77,12 +74,22 @@ def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-for _command in (analyze, report, train, evaluate, tune, explain, audit, reproduce, data, serve):
-    app.command()(_without_traceback(_command))
+def make_app(arguments: Sequence[str]) -> typer.Typer:
+    """Only the command that the arguments name, if any: building the others slows every start."""
+    app = typer.Typer(
+        callback=_start,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in set(arguments[:1]).intersection(_COMMANDS) or _COMMANDS:
+        app.command()(_without_traceback(getattr(import_module(f"arde.cli.{name}"), name)))
+    return app
 
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console that cannot show λ
-    app(prog_name="arde")
+    make_app(sys.argv[1:])(prog_name="arde")
