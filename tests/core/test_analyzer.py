@@ -114,6 +114,15 @@ def test_bad_input_is_an_arde_error(nlp, call, phrase):
         call(nlp)
 
 
+@pytest.mark.filterwarnings("ignore:Specified provider")
+def test_cuda_that_is_listed_but_does_not_start_is_an_error(monkeypatch):
+    import onnxruntime
+
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: ["CUDAExecutionProvider"])
+    with pytest.raises(arde.ArdeError, match=r"CUDA did not start.*use device cpu"):
+        arde.load(device="cuda")
+
+
 def _edit(**changes):
     return lambda data: json.dumps(json.loads(data) | changes).encode()
 

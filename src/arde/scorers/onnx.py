@@ -18,6 +18,8 @@ from arde.text.inputs import InputBuilder, Tokens, View
 from arde.text.tagging import decode_aspects, decode_opinions
 from arde.types import Array, Span
 
+_CUDA = "CUDAExecutionProvider"
+
 
 def usable_cores() -> int:
     """The cores this process may run on, within a container's CPU quota."""
@@ -35,8 +37,16 @@ def open_session(model: str | bytes, device: str = "cpu") -> onnxruntime.Inferen
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4  # failures arrive as exceptions
-    providers = ["CUDAExecutionProvider"] * (device == "cuda") + ["CPUExecutionProvider"]
-    return onnxruntime.InferenceSession(model, options, providers=providers)
+    providers = [_CUDA] * (device == "cuda") + ["CPUExecutionProvider"]
+    # A fallback would announce itself on standard output, among the results.
+    return onnxruntime.InferenceSession(model, options, providers=providers, enable_fallback=False)
+
+
+def _cuda_failed(cause: str) -> ArdeError:
+    return ArdeError(
+        f"CUDA did not start: {cause}. Check the GPU's driver and the CUDA and cuDNN libraries "
+        "that onnxruntime-gpu needs, or use device cpu."
+    )
 
 
 def _others(own: Span, found: Sequence[Span], logits: Array) -> Array:
@@ -55,10 +65,7 @@ class OnnxScorer(Scorer):
     def __init__(
         self, folder: Path, manifest: Manifest, threads: int | None = None, device: str = "cpu"
     ) -> None:
-        if (
-            device == "cuda"
-            and "CUDAExecutionProvider" not in onnxruntime.get_available_providers()
-        ):
+        if device == "cuda" and _CUDA not in onnxruntime.get_available_providers():
             raise ArdeError(
                 "ONNX Runtime has no CUDA support here. Install onnxruntime-gpu in place of "
                 "onnxruntime, or use device cpu."
@@ -67,7 +74,10 @@ class OnnxScorer(Scorer):
             tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
             self.session = open_session(str(folder / WEIGHTS), device)
         except Exception as error:  # noqa: BLE001  (both libraries raise plain Exception)
-            raise damaged(folder, str(error).partition("\n")[0]) from None
+            cause = str(error).partition("\n")[0]
+            raise (_cuda_failed(cause) if device == "cuda" else damaged(folder, cause)) from None
+        if device == "cuda" and _CUDA not in self.session.get_providers():
+            raise _cuda_failed("ONNX Runtime chose the CPU instead")
         self.manifest = manifest
         self.inputs = InputBuilder(tokenizer, manifest.design, manifest.max_tokens)
         self.threads = threads or usable_cores()
