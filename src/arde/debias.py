@@ -8,6 +8,7 @@ from arde.errors import ArdeError
 from arde.types import Array
 
 LAMBDA_GRID = tuple(round(0.05 * step, 2) for step in range(21))
+FIXED_LAMBDA = 0.5  # for those who have no development set
 
 
 def debias(normal: Array, context: Array, lambda_: float) -> Array:

@@ -59,9 +59,7 @@ class Run:
         elif self.paper is Paper.POSITION:
             epochs, batch_size, rate = 3, 16, 3e-5
         else:
-            # Two epochs of Restaurant take about as many steps as three of Laptop.
-            base_epochs = 3 if self.domain == "laptop" else 2
-            epochs, rate = (4, 2e-4) if self.model == "minilm" else (base_epochs, 5e-5)
+            epochs, rate = (4, 2e-4) if self.model == "minilm" else (6, 5e-5)
             batch_size = 32 if self._pass_per_aspect else 20  # 20 sentences hold about 32 aspects
         return Settings(
             recipe=Recipe.PAPER,
@@ -71,16 +69,17 @@ class Run:
             learning_rate=rate,
             tagging=False,
             seed=self.seed,
+            keep_last=self.paper is Paper.ARDE and self.model != "minilm",
         )
 
     @property
     def minutes(self) -> float:
         """A rough cost on two CPU cores."""
-        on_laptop = {"minilm": 2, "bert": 11, "roberta": 12, "flan-t5": 9}.get(self.model, 1.5)
+        on_laptop = {"minilm": 2, "bert": 12, "roberta": 12, "flan-t5": 9}.get(self.model, 1.5)
         return (
             on_laptop
             * (1.8 if self._pass_per_aspect else 1)
-            * (1.4 if self.domain == "restaurant" and self.model not in ("bert", "roberta") else 1)
+            * (1.4 if self.domain == "restaurant" else 1)
         )
 
 

@@ -39,6 +39,17 @@ def sweep(scored: Scored, implicit_only: bool = False) -> dict[str, Any]:
     return {"n": len(gold)} | {name: np.round(c, 5).tolist() for name, c in curves.items()}
 
 
+def right_by_group(scored: Scored, lambdas: Mapping[str, float]) -> dict[str, str]:
+    """Return one digit for each ARTS source group: its rows, and how many are right at each λ."""
+    _, groups = np.unique([str(target.group) for target in scored.targets], return_inverse=True)
+    flags = {"rows": np.ones(len(groups), dtype=bool)}
+    flags |= {name: scored.predicted(value) == scored.gold for name, value in lambdas.items()}
+    return {
+        name: "".join(str(int(count)) for count in np.bincount(groups, weights=right))
+        for name, right in flags.items()
+    }
+
+
 def write_result(path: Path, result: Mapping[str, Any]) -> None:
     text = json.dumps({"format": FORMAT, **result}, indent=1)
     one_line_lists = re.sub(r"\[[^\[\]{}]*\]", lambda m: re.sub(r"\n\s*", "", m[0]), text)

@@ -1,22 +1,24 @@
 """Making one run of either grid: train, score, and write its result file."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
+from arde.debias import FIXED_LAMBDA
 from arde.evaluation.scored import score_examples
 from arde.io.benchmarks import load_examples
 from arde.models.attention import attention_study
 from arde.models.building import new_model
 from arde.models.model import Model
 from arde.papers.grids import DOMAINS, LANGUAGE_MODELS, Paper, Run
-from arde.papers.results import sweep, write_result
+from arde.papers.results import right_by_group, sweep, write_result
 from arde.scorers.base import Scorer
 from arde.scorers.function import FunctionScorer
 from arde.scorers.language_model import LanguageModel
+from arde.training.augment import enlarge
 from arde.training.loop import fit
 from arde.types import Example, Progress
 
@@ -67,18 +69,37 @@ def execute(
             "dev_accuracy_by_epoch": [round(epoch["accuracy"], 4) for epoch in history.epochs],
         }
 
+    sets["enlarged"] = enlarge(_with_opinions(sets["dev"], read("full-train")))
     scored = {name: score_examples(scorer, examples) for name, examples in sets.items()}
     sweeps = {name: sweep(rows) for name, rows in scored.items()}
     if isinstance(scorer, Model):
         sweeps["implicit"] = sweep(scored["normal"], implicit_only=True)
         about["attention"] = _attention(scorer, *STUDY_SENTENCES[run.domain])
+    rules = {
+        "development": scored["dev"].best_lambda(),
+        "fixed": FIXED_LAMBDA,
+        "enlarged": scored["enlarged"].best_lambda(),
+    }
     found = {
         "sees_aspect": scorer.sees_aspect,
-        "lambda": scored["dev"].best_lambda(),
+        "lambda": rules["development"],
+        "rules": rules,
         "sets": sweeps,
+        "arts_groups": right_by_group(scored["arts"], {"none": 0.0} | rules),
     }
     write_result(result_path, asdict(run) | about | found)
     checkpoint.unlink(missing_ok=True)
+
+
+def _with_opinions(examples: list[Example], source: list[Example]) -> list[Example]:
+    """Add the opinion words that the split's files lack, from the same rows in SemEval's own."""
+    known = {(e.text, target.span): target.opinions for e in source for target in e.targets}
+    return [
+        replace(
+            e, targets=tuple(replace(t, opinions=known.get((e.text, t.span))) for t in e.targets)
+        )
+        for e in examples
+    ]
 
 
 def _attention(model: Model, text: str, *terms: str) -> dict[str, Any] | None:

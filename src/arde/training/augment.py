@@ -9,6 +9,7 @@ from arde.training.settings import Augmentation
 from arde.types import Example, Sentiment
 
 _MAX_JOINED_BYTES = 320
+_JOINING_ROUNDS = 2
 _MAX_PHRASE_WORDS = 6
 _AGREEING = (", ", " and ", ", and ", "; ", ", plus ")
 # "and" is here too, so that the conjunction alone never gives the answer.
@@ -31,6 +32,23 @@ def augment(
     )
     limit = min(_MAX_JOINED_BYTES, max_bytes - 10)
     return [*join_some(examples, rng, limit, shares.joined), *lists]
+
+
+def enlarge(examples: Sequence[Example]) -> list[Example]:
+    """Return a development set with its reversed sentences, alone and joined in pairs.
+
+    Ordinary sentences seldom mislead a model, so on them every small λ scores alike.
+    """
+    rng, reverser = random.Random(1), Reverser(examples)
+    single = [*examples, *filter(None, (reverser.reverse(e, rng) for e in examples))]
+    known = set(single)
+    joined = [
+        example
+        for _ in range(_JOINING_ROUNDS)
+        for example in join_some(single, rng, _MAX_JOINED_BYTES, share=1)
+        if example not in known
+    ]
+    return single + joined
 
 
 def join(left: Example, connector: str, right: Example) -> Example:

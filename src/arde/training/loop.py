@@ -1,6 +1,7 @@
 """The training loop that serves every model."""
 
 import logging
+import math
 import random
 import time
 from collections.abc import Sequence
@@ -61,7 +62,8 @@ def fit(
     noise = 0.4 / count_labelled(dev) ** 0.5
     # An encoder's rate decays to zero, so of two epochs that tie, the later is the more settled.
     tie = 1e-9 if isinstance(network, EncoderNetwork) else 0.0
-    history, best = History([], noise if settings.recipe is Recipe.ROBUST else tie), {}
+    margin = noise if settings.recipe is Recipe.ROBUST else tie
+    history, best = History([], math.inf if settings.keep_last else margin), {}
     if state := checkpoint.load():
         network.load_state_dict(state["weights"], strict=False)
         optimizer.load_state_dict(state["optimizer"])
@@ -133,7 +135,7 @@ def _train_epoch(
     batches = make_batches(items, settings.batch_size, rng)
     typical_views = sum(len(item.views) for item in items) / len(batches)
     pretrained = isinstance(model.network, EncoderNetwork)
-    halved = pretrained and settings.recipe is Recipe.ROBUST and _has_bfloat16(model.network.device)
+    halved = pretrained and _has_bfloat16(model.network.device)
     model.network.train()
     total = 0.0
     for step, batch in enumerate(batches):

@@ -33,6 +33,7 @@ class Settings:
     learning_rate: float
     tagging: bool  # also learn to find aspects and opinion words
     seed: int = 1
+    keep_last: bool = False  # a fixed schedule: development data does not choose the epoch
     augmentation: Augmentation | None = None  # None: the recipe's own
 
 
