@@ -14,12 +14,12 @@ from statistics import fmean
 
 import torch
 
-from arde.debias import LAMBDA_GRID
-from arde.design import ContextView, Design, PositionBias
+from arde.analysis.loading import load_with_context
+from arde.core.debias import LAMBDA_GRID
+from arde.core.design import ContextView, Design, PositionBias
+from arde.core.files import write_text
+from arde.corpora.benchmarks import load_examples
 from arde.evaluation.pipeline import score_given
-from arde.files import write_text
-from arde.io.benchmarks import load_examples
-from arde.loading import load_with_context
 from arde.models.building import new_model
 from arde.text.passages import split_examples
 from arde.training.augment import join_some

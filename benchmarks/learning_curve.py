@@ -11,8 +11,8 @@ import tempfile
 from pathlib import Path
 
 import arde
+from arde.corpora.benchmarks import load_examples
 from arde.evaluation.pipeline import evaluate
-from arde.io.benchmarks import load_examples
 
 SIZES = (50, 200, 1000)
 

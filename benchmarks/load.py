@@ -10,7 +10,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import arde
-from arde.io.benchmarks import load_examples
+from arde.corpora.benchmarks import load_examples
 
 CLIENTS = (1, 8, 64)
 REQUESTS = 1600

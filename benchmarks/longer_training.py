@@ -12,8 +12,8 @@ from pathlib import Path
 
 import torch
 
-from arde.files import write_text
-from arde.io.benchmarks import load_examples
+from arde.core.files import write_text
+from arde.corpora.benchmarks import load_examples
 from arde.models.building import new_model
 from arde.papers.grids import Paper, Run
 from arde.training.loop import fit

@@ -11,8 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 import arde
-from arde.io.benchmarks import load_examples
-from arde.io.manifest import model_folder
+from arde.catalog.names import model_folder
+from arde.corpora.benchmarks import load_examples
 from arde.scorers.onnx import usable_cores
 
 ROUNDS = 5

@@ -13,8 +13,9 @@ from pathlib import Path
 import onnxruntime
 
 import arde
-from arde.io.benchmarks import load_examples
-from arde.io.manifest import WEIGHTS, model_folder
+from arde.catalog.folder import WEIGHTS
+from arde.catalog.names import model_folder
+from arde.corpora.benchmarks import load_examples
 
 
 def show(title, times):

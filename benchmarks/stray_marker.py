@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from arde.corpora.benchmarks import load_examples
 from arde.evaluation.scored import score_examples
-from arde.io.benchmarks import load_examples
-from arde.models.building import new_model
 from arde.papers.grids import Paper, Run
+from arde.papers.networks.building import new_model
 from arde.papers.results import sweep, write_result
 from arde.text.inputs import InputBuilder, Tokens, View
 from arde.training.loop import fit

@@ -8,11 +8,11 @@ import tomllib
 from pathlib import Path
 
 import arde
+from arde.corpora.benchmarks import data_folder
+from arde.corpora.semeval import read_categories
 from arde.evaluation.metrics import set_scores
-from arde.io.benchmarks import data_folder
-from arde.io.labelled.semeval import read_categories
 from arde.text.terms import find_terms, fold_term
-from arde.text.topics import THRESHOLD, Topics
+from arde.topics.matching import THRESHOLD, Topics
 
 HERE = Path(__file__).parent
 TOPICS = tomllib.loads((HERE / "topics.toml").read_text())

@@ -8,8 +8,9 @@ import peft
 import torch
 from open_data import SOURCES, open_data
 
-from arde.design import Design
-from arde.io.manifest import ACCURATE_MODEL, BUNDLED
+from arde.catalog.names import ACCURATE_MODEL
+from arde.core.design import Design
+from arde.core.files import BUNDLED
 from arde.models.adapter import DOWN, UP, open_adapter, write_adapter
 from arde.models.building import new_model
 from arde.training.run import train_and_record

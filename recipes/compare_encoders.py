@@ -16,10 +16,10 @@ from default_model import SETTINGS
 from open_data import open_data
 
 import arde
-from arde.design import Design
+from arde.core.design import Design
+from arde.core.files import write_text
+from arde.corpora.benchmarks import load_examples
 from arde.evaluation.scored import score_examples
-from arde.files import write_text
-from arde.io.benchmarks import load_examples
 from arde.models.building import new_model
 from arde.text.passages import split_examples
 from arde.training.run import train_and_save

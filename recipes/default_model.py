@@ -9,8 +9,8 @@ from distillation import aspect_words, with_teacher
 from open_data import SOURCES, open_data
 
 import arde
-from arde.design import Design
-from arde.io.manifest import ACCURATE_MODEL, DEFAULT_MODEL, model_folder
+from arde.catalog.names import ACCURATE_MODEL, DEFAULT_MODEL, model_folder
+from arde.core.design import Design
 from arde.models.building import new_model
 from arde.training.run import train_and_save
 from arde.training.settings import Augmentation, Recipe, Settings

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from arde.core.types import LABELS, Target
 from arde.scorers.base import Query
-from arde.types import LABELS, Target
 
 TEACHER_SHARE = 0.5  # of the target for an aspect that has a label
 _MIN_MENTIONS = 3

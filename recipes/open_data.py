@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from written_sentences import read_written
 
-from arde.io.benchmarks import load_examples
+from arde.core.types import Sentiment
+from arde.corpora.benchmarks import load_examples
 from arde.text.passages import split_examples
 from arde.training.splitting import hold_out, without
-from arde.types import Sentiment
 
 SOURCES = {
     "data": ("mams:train", "dmaste:train", "dmaste:dev, 60%", "written sentences, 90%"),
@@ -21,6 +21,7 @@ BARRED = (
     "laptop:full-train",
     "laptop:test",
     "mams:test",
+    "dmaste:test",
 )
 
 

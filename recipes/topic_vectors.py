@@ -9,10 +9,10 @@ import numpy as np
 import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
-from arde.io.benchmarks import load_examples
+from arde.corpora.benchmarks import load_examples
 from arde.scorers.batching import by_length
 from arde.scorers.hub import from_pretrained
-from arde.text.term_vectors import FOLDER
+from arde.topics.term_vectors import FOLDER
 from arde.training.settings import DEFAULT_ENCODER
 
 WIDTH = 128

@@ -5,8 +5,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from arde.errors import ArdeError
-from arde.types import Example, Sentiment, Span, Target
+from arde.core.errors import ArdeError
+from arde.core.types import Example, Sentiment, Span, Target
 
 FOLDER = Path(__file__).with_name("written")
 _MARK = re.compile(r"\[([^][|]+)\|([-+0])(?:\|([^][|]+))?\]")

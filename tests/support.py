@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
-from arde.io.results.records import make_record
-from arde.types import LABELS, Aspect, Document, Example, Sentiment, Target
+from arde.core.record import make_record
+from arde.core.types import LABELS, Aspect, Document, Example, Sentiment, Target
 
 ROOT = Path(__file__).parent.parent
+RELEASE = ROOT / "tests" / "release" / "eb03cb0"
 THINGS = ("soup", "waiter", "screen", "strap", "wine list")
 OPINIONS = {"positive": ("great", "lovely"), "neutral": ("here",), "negative": ("awful", "broken")}
 WORDS = [*" ".join(THINGS).split(), "the", "is", "and", "but", "@", ".", ",", "s"]

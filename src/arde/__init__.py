@@ -7,10 +7,11 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
 
-from arde.analyzer import Analyzer
-from arde.errors import ArdeError
-from arde.loading import from_function, load
-from arde.types import Aspect, Document, Opinion, Sentiment
+from arde.analysis.analyzer import Analyzer
+from arde.analysis.loading import from_function, load
+from arde.analysis.run import analyze_file
+from arde.core.errors import ArdeError
+from arde.core.types import Aspect, Document, Opinion, Sentiment
 
 __version__ = "0.1.0"
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "Document",
     "Opinion",
     "Sentiment",
+    "analyze_file",
     "from_function",
     "load",
 ]

@@ -4,13 +4,14 @@ import shutil
 import subprocess
 import sys
 
+import pandas
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from support import pairs
 
 import arde
-from arde.io.manifest import model_folder
+from arde.catalog.names import model_folder
 from arde.text.cleaning import clean
 
 NOISY_REVIEWS = st.lists(
@@ -30,10 +31,12 @@ def test_each_aspect_gets_its_own_sentiment(nlp):
     assert document.calibrated
 
 
-@given(NOISY_REVIEWS)
-def test_offsets_spell_the_term(nlp, text):
+@given(NOISY_REVIEWS, NOISY_REVIEWS)
+def test_offsets_spell_the_term(nlp, before, after):
+    text = f"{before}\nThe soup was cold.\n{after}"
     document = nlp(text)
     assert document.text == text
+    assert ("soup", len(before) + 5) in [(a.term, a.start) for a in document.aspects]
     for aspect in document.aspects:
         assert text[aspect.start : aspect.end] == aspect.term != ""
         for opinion in aspect.opinions:
@@ -97,6 +100,8 @@ def test_another_lambda_is_not_calibrated(nlp):
         (lambda nlp: nlp(None), "not a string"),
         (lambda nlp: list(nlp.pipe(["fine", 4.5])), r"texts\[1\].*4.5"),
         (lambda nlp: nlp.pipe("one text"), "list of texts"),
+        (lambda nlp: nlp.pipe(pandas.DataFrame({"review": ["Fine."]})), "Give one column"),
+        (lambda nlp: nlp.pipe({"review": ["Fine."]}), "Give one column"),
         (lambda nlp: nlp("abc", aspects=[(1, 9)]), "outside the text"),
         (lambda nlp: nlp("abc", aspects=[(-1, 2)]), "outside the text"),
         (lambda nlp: nlp("a  c", aspects=[(1, 3)]), "white space"),
@@ -135,7 +140,7 @@ def _edit(**changes):
         ("arde.json", lambda data: data[:50], "arde.json is damaged"),
         ("arde.json", lambda data: b"[]", "arde.json is damaged"),
         ("arde.json", _edit(strategy="other"), "arde.json is damaged"),
-        ("arde.json", _edit(format=2), "format 2.*Upgrade"),
+        ("arde.json", _edit(format=99), "format 99.*Upgrade"),
     ],
 )
 def test_a_damaged_or_newer_folder_is_refused_by_name(tmp_path, name, damage, phrase):

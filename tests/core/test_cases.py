@@ -12,8 +12,8 @@ LINES = Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").spli
 def test_case(nlp, case):
     document = nlp(case["text"], aspects=case.get("aspects"))
     found = [{"term": a.term, "start": a.start, "sentiment": a.sentiment} for a in document.aspects]
-    if "aspects" not in case:  # further aspects may be found
-        found = [aspect for aspect in found if aspect in case["expect"]]
+    plain = {(term, "neutral") for term in case.get("may_mention", ())}
+    found = [aspect for aspect in found if (aspect["term"], aspect["sentiment"]) not in plain]
     assert found == case["expect"]
     assert document.not_mentioned == case.get("not_mentioned", [])
 

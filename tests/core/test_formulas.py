@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import arde
-from arde.calibration import fit_calibration
-from arde.debias import debias, decide, proximity_weights
-from arde.position import position_bias
+from arde.core.calibration import fit_calibration
+from arde.core.debias import debias, decide, proximity_weights
+from arde.core.position import position_bias
 
 NORMAL, CONTEXT = np.array([0.98, 0.01, 0.01]), np.array([0.92, 0.06, 0.02])
 

@@ -1,7 +1,7 @@
 import pytest
 
 import arde
-from arde.text.topics import Topics
+from arde.topics.matching import Topics
 
 
 def test_related_terms_join_a_topic_and_unrelated_ones_none():

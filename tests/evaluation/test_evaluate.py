@@ -6,10 +6,10 @@ import pytest
 from support import toy_examples, write_arts, write_xml
 
 import arde
+from arde.core.files import BUNDLED
+from arde.core.types import Example, Target
 from arde.evaluation.metrics import calibration_error, classification, gain_interval
 from arde.evaluation.pipeline import evaluate
-from arde.io.manifest import BUNDLED
-from arde.types import Example, Target
 
 
 def figures(cli, *arguments):
@@ -94,7 +94,7 @@ def test_published_predictions_give_the_published_figures(cli, data_dir, domain,
     assert (round(100 * result["accuracy"], 2), round(100 * result["ars"], 2)) == expected
 
 
-@pytest.mark.parametrize(("source", "least"), [("mams:test", 0.80), ("restaurant:test", 0.80)])
+@pytest.mark.parametrize(("source", "least"), [("mams:dev", 0.80), ("laptop:dev", 0.78)])
 def test_the_bundled_models_accuracy(cli, data_dir, source, least):
     assert figures(cli, source, "--data-dir", data_dir, "--no-extraction")["accuracy"] >= least
 

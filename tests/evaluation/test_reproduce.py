@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from support import ROOT, toy_examples, write_arts, write_xml
 
-from arde.io.benchmarks import BENCHMARKS
+from arde.corpora.benchmarks import BENCHMARKS
 from arde.papers import arde_tables, grids, position_tables
 from arde.papers.cells import gain, oracle_gain
 from arde.papers.distances import opinion_distances

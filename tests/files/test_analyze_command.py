@@ -7,9 +7,9 @@ import sys
 import time
 
 import pytest
-from support import ROOT
+from support import ROOT, record
 
-from arde.io.results.journal import Journal
+from arde.analysis.journal import Journal
 
 ARDE = [sys.executable, "-m", "arde", "analyze"]
 
@@ -152,9 +152,9 @@ def test_a_resumed_run_equals_an_uninterrupted_one(cli, tmp_path, many, how):
 def test_a_second_run_on_one_output_is_refused(cli, tmp_path, reviews):
     output = tmp_path / "out.jsonl"
     first = Journal(output, {"input": "first"}, resume=False)
-    first.add({"row": 1})
+    first.add(record(1, "Fine."))
     cli("analyze", reviews, "-o", output).refused("Another run is writing")
-    assert list(first) == [{"row": 1}]
+    assert list(first) == [record(1, "Fine.")]
     first.close(keep=True)
     assert cli("analyze", reviews, "-o", output).code == 0
 

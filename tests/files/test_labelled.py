@@ -8,11 +8,10 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from arde import ArdeError
-from arde.io import benchmarks
-from arde.io.labelled import read_labelled
-from arde.io.labelled.dmaste import detokenise
+from arde.core.types import LABELS
+from arde.corpora import benchmarks, read_labelled
+from arde.corpora.dmaste import detokenise
 from arde.text.passages import split_examples
-from arde.types import LABELS
 
 COUNTS = {
     "laptop:full-train": (987, 460, 866),

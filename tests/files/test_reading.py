@@ -14,7 +14,7 @@ import pytest
 import xlwt
 
 from arde import ArdeError
-from arde.io.tables import ReadOptions, open_table
+from arde.tables import ReadOptions, open_table
 
 HEADER = ["id", "review", "shop"]
 ROWS = [
@@ -227,7 +227,7 @@ def test_workbooks_past_a_limit_are_refused_unread(tmp_path, monkeypatch):
     write_ods(tmp_path / "a.ods", {"S": [["review"] * 50]}, copies=1_000_000)
     with pytest.raises(ArdeError, match="past the limit"):
         read(tmp_path / "a.ods")
-    monkeypatch.setattr("arde.io.tables.workbook_size.MAX_WORKBOOK_BYTES", 10_000)
+    monkeypatch.setattr("arde.tables.workbook_size.MAX_WORKBOOK_BYTES", 10_000)
     with pytest.raises(ArdeError, match="unpacks to"):
         read(tmp_path / "a.xlsx")
 

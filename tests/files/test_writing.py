@@ -3,10 +3,11 @@ import csv
 import openpyxl
 import pyarrow.parquet
 import pytest
+from msgspec.structs import replace
 from support import record
 
 from arde import ArdeError
-from arde.io.results import RESULT_SUFFIXES, StoredResults, write_results
+from arde.results import RESULT_SUFFIXES, StoredResults, write_results
 
 COLUMNS = ["id", "review", "sentiment"]
 HOSTILE = ["=1+1", "+1", "-bad lid", "@SUM(A1)", "'=x", "<r>&</r>", "a\x07_x0041_b", "#N/A"]
@@ -29,11 +30,10 @@ def write(path, records=RECORDS):
 
 
 def essence(records):
-    keys = ("term", "start", "end", "sentiment", "confidence", "topic")
-    return [
-        (r["row"], r["text"], r["fields"], r["error"], [[a[k] for k in keys] for a in r["aspects"]])
-        for r in records
-    ]
+    def kept(a):
+        return a.term, a.start, a.end, a.sentiment, a.confidence, a.topic
+
+    return [(r.row, r.text, r.fields, r.error, list(map(kept, r.aspects))) for r in records]
 
 
 @pytest.mark.parametrize("suffix", RESULT_SUFFIXES)
@@ -63,7 +63,7 @@ def test_xlsx_has_a_summary_and_no_formula(tmp_path):
 
 
 def test_xlsx_loses_nothing_past_excels_limits(tmp_path, monkeypatch):
-    monkeypatch.setattr("arde.io.results.xlsx_file.MAX_ROWS", 5)
+    monkeypatch.setattr("arde.results.xlsx_file.MAX_ROWS", 5)
     long = "tea " + "🙂 words " * 30_000 + "cake"
     records = [
         *RECORDS,
@@ -91,6 +91,6 @@ def test_parquet_keeps_types_and_late_columns(tmp_path):
 
 @pytest.mark.parametrize("suffix", RESULT_SUFFIXES)
 def test_a_newer_result_format_is_refused(tmp_path, suffix):
-    path = write(tmp_path / f"a{suffix}", [RECORDS[0] | {"format": 2}])
-    with pytest.raises(ArdeError, match=r"format 2.*Upgrade"):
+    path = write(tmp_path / f"a{suffix}", [replace(RECORDS[0], format=99)])
+    with pytest.raises(ArdeError, match=r"format 99.*Upgrade"):
         list(StoredResults(path))

@@ -7,7 +7,7 @@ import pytest
 from support import record
 
 from arde.report import ReportOptions, write_report
-from arde.report.dates import DateOrder, Periods, find_date_column, read_date
+from arde.tables.dates import DateOrder, Periods, find_date_column, read_date
 
 
 def content(tmp_path, records, **options):

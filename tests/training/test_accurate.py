@@ -10,9 +10,11 @@ from accurate_model import ENCODER, REVISION, add_lora, changes
 from support import toy_examples
 
 import arde
-from arde.design import Design
+from arde.catalog.folder import ADAPTER, read_manifest
+from arde.catalog.names import model_folder
+from arde.core.design import Design
+from arde.core.files import BUNDLED
 from arde.evaluation.scored import score_examples
-from arde.io.manifest import ADAPTER, BUNDLED, model_folder, read_manifest
 from arde.models.adapter import write_adapter
 from arde.models.building import new_model
 
@@ -27,8 +29,7 @@ def trained(encoder, tmp_path, monkeypatch):
         model.manifest, lambda_=0.25, extraction_threshold=0.5, training={"precision": "float32"}
     )
     write_adapter(tmp_path / "bundled" / "accurate", manifest, changes(model.network))
-    for module in ("arde.io.manifest", "arde.loading"):
-        monkeypatch.setattr(f"{module}.BUNDLED", tmp_path / "bundled")
+    monkeypatch.setattr("arde.catalog.names.BUNDLED", tmp_path / "bundled")
     return model
 
 
@@ -50,11 +51,11 @@ def test_the_merged_model_answers_as_the_trained_one(trained):
 
 def test_only_the_first_use_needs_the_extra_and_the_encoder(trained, tmp_path, monkeypatch, cli):
     with monkeypatch.context() as without_extra:
-        without_extra.setitem(arde.errors._EXTRA_MODULES, "train", ("not_installed",))
+        without_extra.setitem(arde.core.errors._EXTRA_MODULES, "train", ("not_installed",))
         cli("analyze", "--text", "soup", "-m", "accurate").refused("first use", ".[train]")
     first = arde.load("accurate")("the soup is great.", aspects=["soup"])
     shutil.rmtree(tmp_path / "encoder")
-    monkeypatch.setitem(arde.errors._EXTRA_MODULES, "train", ("not_installed",))
+    monkeypatch.setitem(arde.core.errors._EXTRA_MODULES, "train", ("not_installed",))
     assert arde.load("accurate")("the soup is great.", aspects=["soup"]) == first
 
 

@@ -4,10 +4,10 @@ import torch
 from support import toy_examples
 
 import arde
-from arde.design import ContextView, Design, PositionBias
+from arde.analysis.loading import load_with_context
+from arde.catalog.folder import read_manifest
+from arde.core.design import ContextView, Design, PositionBias
 from arde.evaluation.scored import score_examples
-from arde.io.manifest import read_manifest
-from arde.loading import load_with_context
 from arde.models.building import new_model
 from arde.training.saving import save_model
 

@@ -4,12 +4,12 @@ import torch
 from support import toy_examples
 
 import arde
-from arde.design import Architecture, Design, PositionBias, Strategy
+from arde.catalog.folder import read_manifest
+from arde.core.design import Architecture, Design, PositionBias, Strategy
 from arde.evaluation.scored import score_examples
-from arde.io.manifest import read_manifest
 from arde.models import PositionDropout, PositionWeight
-from arde.models.building import new_model, open_model
-from arde.models.vectors import read_vectors
+from arde.papers.networks.building import new_model, open_model
+from arde.papers.networks.vectors import read_vectors
 from arde.scorers.base import Query
 from arde.training.run import train_and_save
 from arde.training.settings import Recipe, Settings

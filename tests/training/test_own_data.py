@@ -4,8 +4,8 @@ import pytest
 from support import pairs, toy_examples
 
 import arde
-from arde.io.labelled import read_labelled
-from arde.io.labelled.labels import parse_label_map
+from arde.corpora import read_labelled
+from arde.corpora.labels import parse_label_map
 
 TEXT = "Good tea, bad tea pot."
 

@@ -9,9 +9,10 @@ import transformers
 from support import pairs, toy_examples, write_xml
 
 import arde
-from arde.design import Design
+from arde.catalog.folder import read_manifest
+from arde.catalog.names import model_folder
+from arde.core.design import Design
 from arde.evaluation.scored import Scored, score_examples
-from arde.io.manifest import model_folder, read_manifest
 from arde.models import quantise
 from arde.models.building import new_model, open_model
 from arde.models.quantise import read_weights
@@ -226,5 +227,5 @@ def test_a_folder_of_other_files_is_never_replaced(cli, encoder, tmp_path):
 
 
 def test_a_missing_extra_gives_the_install_command(cli, toy_file, tmp_path, monkeypatch):
-    monkeypatch.setitem(arde.errors._EXTRA_MODULES, "train", ("not_installed",))
+    monkeypatch.setitem(arde.core.errors._EXTRA_MODULES, "train", ("not_installed",))
     cli("train", toy_file, "-o", tmp_path / "m").refused('pip install ".[train]"')

@@ -5,8 +5,8 @@ import transformers
 from support import WORDS, pairs, toy_examples
 
 import arde
+from arde.core.types import LABELS
 from arde.scorers.prompts import prompt
-from arde.types import LABELS
 
 TEXT = "the soup is great and the waiter is awful."
 

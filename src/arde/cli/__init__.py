@@ -13,7 +13,7 @@ import typer
 
 from arde import __version__
 from arde.cli.console import MessageHandler, say
-from arde.errors import ArdeError
+from arde.core.errors import ArdeError
 
 # Each is a function in the module of the same name.
 _COMMANDS = (

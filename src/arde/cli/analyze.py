@@ -1,41 +1,29 @@
 """`arde analyze`."""
 
-import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict
-from enum import StrEnum
-from itertools import chain
+from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
-from arde import __version__
+from arde.analysis.loading import load
+from arde.analysis.run import OnError, Run
+from arde.catalog.names import DEFAULT_MODEL
 from arde.cli import options
 from arde.cli.console import make_console, progress, say
 from arde.cli.summary import show_record, show_summary
-from arde.errors import ArdeError
-from arde.files import sha256
-from arde.io.manifest import DEFAULT_MODEL, MANIFEST, model_folder
-from arde.io.results import RESULT_SUFFIXES, check_output, write_results
-from arde.io.results.journal import Journal, journal_path
-from arde.io.results.records import Record, encode
-from arde.io.results.summary import Summary
-from arde.io.tables import STANDARD_INPUT, ReadOptions, TextFormat, open_table, table_of_texts
-from arde.io.tables.table import Table
-from arde.loading import load
+from arde.core.errors import ArdeError
+from arde.core.record import Record, encode
+from arde.insights.summary import Summary
 from arde.report import REPORT_SUFFIXES, ReportOptions, write_report
-from arde.rows import BadRowError, analyse_table
-from arde.text.requests import check_requests
+from arde.results import RESULT_SUFFIXES, write_results
+from arde.tables import STANDARD_INPUT, ReadOptions, TextFormat, open_table, table_of_texts
+from arde.tables.table import Table
+from arde.text.requests import Request
 
 _INPUT = "Reading the file"
-
-
-class OnError(StrEnum):
-    STOP = "stop"
-    SKIP = "skip"
 
 
 def analyze(
@@ -88,94 +76,48 @@ def analyze(
         raise ArdeError(
             "--by, --date-column, --date-order and --title shape the report. Add --report."
         )
-    _check_outputs(output, report, source, topics)
-    if resume and not ((output or report) and source and Path(source).is_file()):
-        raise ArdeError("--resume needs an input file, and the -o of the run that it continues.")
-    terms = (
-        None if aspects is None else [term.strip() for term in aspects.split(",") if term.strip()]
+    run = Run(
+        source=source,
+        reading=ReadOptions(
+            text_column=text_column, sheet=sheet, encoding=encoding, format=format_
+        ),
+        requests=_terms(aspects),
+        on_error=on_error,
+        resume=resume,
     )
-    if terms == []:
-        raise ArdeError("--aspects names no term. Write it as: --aspects battery,screen")
-    reading = ReadOptions(text_column=text_column, sheet=sheet, encoding=encoding, format=format_)
+    for path, suffixes in ((output, RESULT_SUFFIXES), (report, REPORT_SUFFIXES)):
+        if path:
+            run.check_output(path, suffixes, *filter(None, [topics]))
     name = Path(source).name if source and source != STANDARD_INPUT else ""
     layout = ReportOptions(
         source=name, title=title, by=by, date_column=date_column, date_order=date_order
     )
-
-    with _open(source, text, reading) as table:
-        layout.resolved(
-            [column for column in table.columns if column != table.text_column], table.name
-        )
+    opening = open_table(source, run.reading) if source else nullcontext(table_of_texts(text or []))
+    with opening as table:
+        layout.resolved([c for c in table.columns if c != table.text_column], table.name)
         if len(table.columns) > 1 and text_column is None:
             say(f"Reading reviews from the column {table.text_column!r} (see --text-column).")
-        analyzer = load(model, lambda_=lambda_, topics=topics, threads=threads, device=device)
-        journal = None
-        if anchor := output or report:
-            settings = [asdict(reading), terms, analyzer.lambda_, on_error, _digest(topics)]
-            identity = {
-                "input": _digest(source),
-                "model": [model, _digest(model_folder(model) / MANIFEST), __version__],
-                "options": settings,
-            }
-            journal = Journal(anchor, identity, resume)
-        fresh = analyse_table(
-            analyzer,
-            table,
-            check_requests(terms),
-            skip_errors=on_error is OnError.SKIP,
-            skip_rows=journal.done if journal else 0,
-        )
-        records = fresh if journal is None else _journalled(journal, fresh)
-        summary = _consume(records, table, pipe=output is None, each=text is not None)
-    if journal:
-        if output:
-            write_results(output, journal, table.columns, table.text_column)
-            say(f"Wrote {output}")
-        if report:
-            write_report(report, journal, layout, summary)
-            say(f"Wrote {report}")
-        journal.close(keep=False)
+        nlp = load(model, lambda_=lambda_, topics=topics, threads=threads, device=device)
+        with run.journal(nlp, output or report) as journal:
+            records = run.records(nlp, table, journal)
+            summary = _consume(records, table, pipe=output is None, each=text is not None)
+            if journal and output:
+                write_results(output, journal, table.columns, table.text_column)
+                say(f"Wrote {output}")
+            if journal and report:
+                write_report(report, journal, layout, summary)
+                say(f"Wrote {report}")
     if summary.failed:
         say(f"Skipped {summary.failed:,} of {summary.reviews:,} rows; see their 'error' field.")
 
 
-def _open(
-    source: str | None, texts: list[str] | None, reading: ReadOptions
-) -> AbstractContextManager[Table]:
-    return (
-        nullcontext(table_of_texts(texts or [])) if source is None else open_table(source, reading)
-    )
-
-
-def _check_outputs(
-    output: Path | None, report: Path | None, source: str | None, topics: Path | None
-) -> None:
-    # Standard input may itself be redirected from the output's file.
-    inputs = [Path("/dev/stdin" if source == STANDARD_INPUT else source or os.devnull)]
-    inputs += [topics] if topics else []
-    for path, suffixes in ((output, RESULT_SUFFIXES), (report, REPORT_SUFFIXES)):
-        if path:
-            check_output(path, suffixes, inputs)
-            check_output(journal_path(path), (".partial",), inputs)
-
-
-def _digest(path: Any) -> str | None:
-    return sha256(Path(path)) if path and Path(path).is_file() else None
-
-
-def _journalled(journal: Journal, fresh: Iterator[Record]) -> Iterator[Record]:
-    """The records of an earlier attempt, then the new ones, each saved as it passes."""
-
-    def saving() -> Iterator[Record]:
-        try:
-            for record in fresh:
-                journal.add(record)
-                yield record
-        except BadRowError:  # the same input and options would only fail here again
-            journal.close(keep=False)
-            raise
-
-    return chain(journal, saving())
+def _terms(aspects: str | None) -> list[Request] | None:
+    if aspects is None:
+        return None
+    terms = dict.fromkeys(term.strip() for term in aspects.split(",") if term.strip())
+    if not terms:
+        raise ArdeError("--aspects names no term. Write it as: --aspects battery,screen")
+    return list(terms)
 
 
 def _consume(records: Iterable[Record], table: Table, *, pipe: bool, each: bool) -> Summary:

@@ -3,17 +3,18 @@
 import json
 import random
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
+from arde.analysis.loading import load
+from arde.catalog.names import DEFAULT_MODEL
 from arde.cli import options
 from arde.cli.console import make_console, plain, progress, say
+from arde.core.types import Document
+from arde.evaluation.audit import Audit
 from arde.evaluation.audit import audit as measure
-from arde.io.manifest import DEFAULT_MODEL
-from arde.io.tables import ReadOptions, open_table
-from arde.loading import load
-from arde.types import Document
+from arde.tables import ReadOptions, open_table
 
 
 def audit(
@@ -60,7 +61,7 @@ def _draw(texts: Iterable[str], size: int) -> list[str]:
     return kept
 
 
-def _show(figures: dict[str, Any]) -> None:
+def _show(figures: Audit) -> None:
     console = make_console()
     console.print(f"{figures['n']:,} changed sentences, from {figures['reviews']:,} reviews.")
     if figures["failed"]:

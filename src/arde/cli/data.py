@@ -6,7 +6,7 @@ from typer import Option
 
 from arde.cli import options
 from arde.cli.console import make_console, plain, say
-from arde.io import benchmarks
+from arde.corpora import benchmarks
 
 
 def data(

@@ -2,23 +2,23 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from typer import Argument, Option
 
+from arde.analysis.loading import load
+from arde.catalog.names import DEFAULT_MODEL
 from arde.cli import options
 from arde.cli.console import make_console, progress, say
 from arde.cli.labelled import LabelledReader
 from arde.cli.summary import new_table
-from arde.errors import ArdeError
+from arde.core.errors import ArdeError
+from arde.core.types import LABELS, Target
+from arde.corpora.predictions import read_predictions
 from arde.evaluation import pipeline
-from arde.evaluation.figures import label_figures
-from arde.io.manifest import DEFAULT_MODEL
-from arde.io.predictions import read_predictions
-from arde.loading import load
+from arde.evaluation.figures import Figures, label_figures
 from arde.training.splitting import without
-from arde.types import LABELS
 
 
 def evaluate(
@@ -69,7 +69,7 @@ def evaluate(
         _show(figures)
 
 
-def _score_predictions(path: Path, column: str, gold: Any) -> dict[str, Any]:
+def _score_predictions(path: Path, column: str, gold: list[Target] | None) -> Figures:
     targets, predicted = read_predictions(path, column, gold)
     return label_figures(targets, np.array([LABELS.index(label) for label in predicted]))
 
@@ -78,7 +78,7 @@ def _percent(*shares: float) -> list[str]:
     return [f"{100 * share:.2f}" for share in shares]
 
 
-def _show(figures: dict[str, Any]) -> None:
+def _show(figures: Figures) -> None:
     console = make_console()
     stages = {"": figures}
     if figures.get("lambda"):
@@ -87,12 +87,13 @@ def _show(figures: dict[str, Any]) -> None:
     table = new_table("Sentiment of given aspects (%)", "rows", "n", *heads, numbers=range(1, 6))
     for name in ("all", *figures["slices"]):
         parts = [stage["slices"].get(name, stage) for stage in stages.values()]
-        shares = (part[key] for key in ("accuracy", "macro_f1") for part in parts)
+        shares = [part["accuracy"] for part in parts] + [part["macro_f1"] for part in parts]
         table.add_row(name, f"{parts[0]['n']:,}", *_percent(*shares))
     if "ars" in figures:
         table.add_row("ARS", "", *_percent(*(stage["ars"] for stage in stages.values())))
     console.print(table)
-    if (gain := figures.get("gain")) and not figures["lambda"]:
+    gain = figures.get("gain")
+    if gain and not figures["lambda"]:
         console.print("λ is 0, so ARDE changes nothing. Try one with --lambda 0.5.")
     elif gain:
         points, low, high = (
@@ -114,12 +115,12 @@ def _show(figures: dict[str, Any]) -> None:
     table = new_table(
         "Finding aspects (%)", "exact match", "precision", "recall", "F1", numbers=range(1, 4)
     )
-    kinds = {
-        "extraction": "span",
-        "end_to_end": "span, sentiment",
-        "triplet": "span, sentiment, opinion",
-    }
-    for key in (key for key in kinds if key in figures):
-        table.add_row(kinds[key], *_percent(*figures[key].values()))
+    for kind, scores in (
+        ("span", figures.get("extraction")),
+        ("span, sentiment", figures.get("end_to_end")),
+        ("span, sentiment, opinion", figures.get("triplet")),
+    ):
+        if scores:
+            table.add_row(kind, *_percent(scores["precision"], scores["recall"], scores["f1"]))
     if table.rows:
         console.print(table)

@@ -8,18 +8,20 @@ import numpy as np
 from rich.console import Console
 from typer import Argument, Option
 
+from arde.analysis.loading import load
+from arde.catalog.folder import Wrapper
+from arde.catalog.names import DEFAULT_MODEL, Kind, ModelName
+from arde.catalog.opening import read_or_build
 from arde.cli import options
 from arde.cli.console import SENTIMENT_STYLES, make_console, plain, say
 from arde.cli.summary import new_table
-from arde.debias import debias
-from arde.errors import ArdeError
+from arde.core.debias import debias
+from arde.core.errors import ArdeError
+from arde.core.types import LABELS, Array, Aspect
 from arde.evaluation.plots import PLOT_SUFFIXES, plot_explanation
-from arde.io.manifest import DEFAULT_MODEL, Wrapper, is_wrapped, model_folder, read_folder
-from arde.io.results import check_output
-from arde.loading import load
+from arde.results import check_output
 from arde.text.cleaning import clean
 from arde.text.passages import locate, passages
-from arde.types import LABELS, Array, Aspect
 
 _BAR = 14
 
@@ -100,28 +102,30 @@ def _show_attention(console: Console, tokens: Sequence[str], maps: dict[str, Arr
 def _study(
     model: str, text: str, aspects: Sequence[Aspect], window: int
 ) -> tuple[list[str], dict[str, Array]]:
-    """Over the sentence of the first aspect."""
+    """Return the attention maps over the sentence of the first aspect."""
     text = clean(text)
     parts = passages(text, window)
     places = [locate(text, parts, (aspect.start, aspect.end))[0] for aspect in aspects]
     part = parts[places[0][0]]
     sentence = text[part.start : part.end]
-    if not is_wrapped(model) and isinstance(saved := read_folder(model_folder(model)), Wrapper):
-        model = saved.model
-    if model.startswith("hf:"):
+    named = ModelName.of(model)
+    saved = read_or_build(named)
+    if isinstance(saved, Wrapper):
+        named = ModelName.of(saved.model)
+    if named.kind is Kind.CLASSIFIER:
         from arde.scorers.classifier import PairClassifier
 
-        tokens, weights = PairClassifier(model.removeprefix("hf:"), "cpu", None).attention(sentence)
+        tokens, weights = PairClassifier(named.name, "cpu", None).attention(sentence)
         return tokens, {"context view": weights}
-    if not is_wrapped(model):
+    if not named.wrapped:
         from arde.models.attention import attention_study
-        from arde.models.building import open_model
+        from arde.papers.networks.building import open_model
 
         spans = {
             f"{aspect.term} ({aspect.start})": span
             for aspect, (index, span) in zip(aspects, places, strict=True)
             if index == places[0][0]
         }
-        if study := attention_study(open_model(model_folder(model)), sentence, spans):
+        if study := attention_study(open_model(named.folder), sentence, spans):
             return study
     raise ArdeError(f"The model {model!r} has no attention to show. Drop --attention.")

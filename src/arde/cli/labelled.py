@@ -7,9 +7,9 @@ from pathlib import Path
 from rich.prompt import Prompt
 
 from arde.cli.console import make_console
-from arde.io.benchmarks import load_examples
-from arde.io.labelled.labels import CONFLICT, AmbiguousLabelsError, parse_label_map, parse_sentiment
-from arde.types import LABELS, Example
+from arde.core.types import LABELS, Example
+from arde.corpora.benchmarks import load_examples
+from arde.corpora.labels import CONFLICT, AmbiguousLabelsError, parse_label_map, parse_sentiment
 
 
 class LabelledReader:

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Option
 
-from arde.design import ContextView
-from arde.report.dates import DateOrder
+from arde.core.design import ContextView
+from arde.tables.dates import DateOrder
 
 
 class Device(StrEnum):

@@ -7,8 +7,8 @@ from typer import Argument, Option
 
 from arde.cli import options
 from arde.cli.console import say
-from arde.io.results import StoredResults, check_output
 from arde.report import REPORT_SUFFIXES, ReportOptions, write_report
+from arde.results import StoredResults, check_output
 
 
 def report(

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from arde.cli import options
 from arde.cli.console import progress, say
-from arde.errors import ArdeError, require_extra
+from arde.core.errors import ArdeError, require_extra
 from arde.papers.grids import Paper, Run, grid
 
 _FILTER = "Filters (each repeatable)"

@@ -7,11 +7,11 @@ from typing import Annotated
 
 from typer import Option
 
+from arde.analysis.loading import load
+from arde.catalog.names import DEFAULT_MODEL
 from arde.cli import options
 from arde.cli.console import say
-from arde.errors import ArdeError, require_extra
-from arde.io.manifest import DEFAULT_MODEL
-from arde.loading import load
+from arde.core.errors import ArdeError, require_extra
 from arde.server.settings import ServerSettings
 
 _DEFAULTS = ServerSettings()

@@ -5,8 +5,8 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from arde.cli.console import SENTIMENT_STYLES, plain
-from arde.io.results.records import Record
-from arde.io.results.summary import Summary
+from arde.core.record import Record
+from arde.insights.summary import Summary
 
 _TOP = 8
 
@@ -21,21 +21,21 @@ def new_table(title: str, *columns: str, numbers: range = range(0)) -> Table:
 
 
 def show_record(console: Console, record: Record) -> None:
-    console.print(plain(record["text"], "bold"))
-    if record["aspects"]:
+    console.print(plain(record.text, "bold"))
+    if record.aspects:
         table = new_table("", "aspect", "sentiment", "confidence", "opinion", numbers=range(2, 3))
-        for aspect in record["aspects"]:
+        for aspect in record.aspects:
             table.add_row(
-                plain(aspect["term"] + (f" ({aspect['topic']})" if aspect["topic"] else "")),
-                plain(aspect["sentiment"], SENTIMENT_STYLES[aspect["sentiment"]]),
-                f"{aspect['confidence']:.0%}",
-                plain(", ".join(opinion["text"] for opinion in aspect["opinions"])),
+                plain(aspect.term + (f" ({aspect.topic})" if aspect.topic else "")),
+                plain(aspect.sentiment, SENTIMENT_STYLES[aspect.sentiment]),
+                f"{aspect.confidence:.0%}",
+                plain(", ".join(opinion.text for opinion in aspect.opinions)),
             )
         console.print(table)
     else:
-        console.print(plain(record["error"] or "No aspect found."))
-    if record["not_mentioned"]:
-        console.print(plain("Not mentioned: " + ", ".join(record["not_mentioned"])))
+        console.print(plain(record.error or "No aspect found."))
+    if record.not_mentioned:
+        console.print(plain("Not mentioned: " + ", ".join(record.not_mentioned)))
 
 
 def show_summary(console: Console, summary: Summary) -> None:

@@ -6,19 +6,20 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from arde.analyzer import Analyzer
+from arde.analysis.analyzer import Analyzer
+from arde.analysis.loading import load
+from arde.catalog.folder import check_destination
+from arde.catalog.names import DEFAULT_MODEL, model_folder
 from arde.cli import options
 from arde.cli.console import progress, say
 from arde.cli.labelled import LabelledReader
-from arde.design import Architecture, Design, PositionBias, Strategy
-from arde.errors import ArdeError, require_extra
+from arde.core.design import Architecture, Design, PositionBias, Strategy
+from arde.core.errors import ArdeError, require_extra
+from arde.core.manifest import Manifest
+from arde.core.types import Example, count_labelled
 from arde.evaluation.pipeline import score_given
-from arde.io.manifest import DEFAULT_MODEL, Manifest, check_destination, model_folder
-from arde.loading import load, read_or_build
-from arde.training.own_labels import with_own_labels
 from arde.training.preparing import prepare
-from arde.training.settings import DEFAULT_ENCODER, Recipe, Settings, default_learning_rate
-from arde.types import Example, count_labelled
+from arde.training.settings import DEFAULT_ENCODER, Recipe, Wishes
 
 _MODEL, _RUN = "The model", "The run"
 
@@ -103,41 +104,28 @@ def train(
 
     import torch
 
-    from arde.models.building import new_model, open_model
+    from arde.papers.networks.building import new_model, open_model
     from arde.scorers.hub import set_up_torch
-    from arde.training.run import train_and_save
+    from arde.training.run import train_on_labels
 
     place = set_up_torch(device or "auto", threads)
     torch.manual_seed(seed)
+    before = load(init, threads=threads) if init else None
     if init:
-        read_or_build(init)
         model = open_model(model_folder(init))
     else:
         model = new_model(design, encoder or DEFAULT_ENCODER, vectors)
     model.network.to(place)
-    start, design = model.manifest, model.manifest.design
     examples, dev_examples = prepare(given, given_dev, given_test, model.window_bytes, seed)
-    before = load(init, threads=threads) if init else None
-    if before and recipe is Recipe.ROBUST and start.extraction_threshold is not None:
-        examples = with_own_labels(before.scorer, examples, start.finds_opinions)
-    recurrent = design.architecture.recurrent
-    settings = Settings(
-        recipe=recipe,
-        epochs=epochs or (30 if recurrent else 4),
-        patience=patience or (5 if recurrent else 3),
-        batch_size=batch_size or (64 if recurrent else 16),
-        learning_rate=learning_rate or default_learning_rate(design, start.encoder, bool(init)),
-        # With only some aspects marked, a tagger would learn that every word is one.
-        tagging=design.one_pass and any(example.exhaustive for example in examples),
-        seed=seed,
-    )
+    wishes = Wishes(recipe, epochs, patience, batch_size, learning_rate, seed)
     sources = {
         "data": [Path(source).name for source in data],
         "development_data": [Path(source).name for source in dev or ()],
-        "init": init and {"name": Path(init).name, **start.training},
     }
     with progress("Training") as update:
-        manifest = train_and_save(model, examples, dev_examples, settings, output, sources, update)
+        manifest = train_on_labels(
+            model, before, examples, dev_examples, wishes, output, sources, update
+        )
     _tell(manifest)
     after = load(output, threads=threads)
     for name, part in (("Development", dev_examples), ("Test", given_test)):

@@ -5,17 +5,17 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from arde.analysis.loading import load_with_context
+from arde.catalog.names import DEFAULT_MODEL
+from arde.catalog.retuning import check_retuning, save_lambda
 from arde.cli import options
 from arde.cli.console import make_console, progress, say
 from arde.cli.labelled import LabelledReader
-from arde.debias import LAMBDA_GRID
-from arde.errors import require_extra
+from arde.core.debias import LAMBDA_GRID
+from arde.core.errors import require_extra
 from arde.evaluation.pipeline import score_given
 from arde.evaluation.plots import PLOT_SUFFIXES, plot_tuning
-from arde.io.manifest import DEFAULT_MODEL
-from arde.io.results import check_output
-from arde.io.retuning import check_retuning, save_lambda
-from arde.loading import load_with_context
+from arde.results import check_output
 
 
 def tune(

@@ -2,19 +2,19 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 
-from arde.analyzer import Analyzer
-from arde.debias import decide
-from arde.errors import ArdeError
+from arde.analysis.analyzer import Analyzer
+from arde.core.debias import decide
+from arde.core.errors import ArdeError
+from arde.core.types import Aspect, Document, Progress, Sentiment, Span
+from arde.evaluation.figures import WithLambda
 from arde.evaluation.metrics import gain_interval
 from arde.text.cleaning import clean
 from arde.text.passages import locate, passages
 from arde.text.terms import find_terms
-from arde.types import Aspect, Document, Progress, Sentiment, Span
 
 # Things that any business has, so that the clauses suit any kind of review.
 _THINGS = ("website", "packaging", "parking", "staff", "delivery", "price", "brochure", "location")
@@ -33,14 +33,26 @@ class Probe(NamedTuple):
     span: Span
 
 
-@dataclass(frozen=True, kw_only=True)
-class Flip:
+class Flip(TypedDict):
     term: str
     sentence: str
     changed: str
     before: Sentiment
     after: Sentiment
     drop: float  # in the normal view's probability of the first answer
+
+
+class Audit(WithLambda):
+    """The output of `arde audit --json`."""
+
+    model: str
+    reviews: int
+    n: int
+    failed: int
+    flip_rate_without_arde: float
+    flip_rate: float
+    change_interval: tuple[float, float]
+    worst: list[Flip]
 
 
 def _probes(document: Document, rng: random.Random) -> Iterator[Probe]:
@@ -76,8 +88,8 @@ def _answers(aspects: Sequence[Aspect], lambda_: float) -> Any:
     return decide(normal, np.array([list(aspect.context.values()) for aspect in aspects]), lambda_)
 
 
-def audit(analyzer: Analyzer, documents: Sequence[Document], progress: Progress) -> dict[str, Any]:
-    """An answer flips when it differs from the same λ's answer for the unchanged sentence."""
+def audit(analyzer: Analyzer, documents: Sequence[Document], progress: Progress) -> Audit:
+    """Count the answers that differ from the same λ's answer for the unchanged sentence."""
     rng = random.Random(0)
     made = [probe for document in documents for probe in _probes(document, rng)]
     probes, changed = [], []
@@ -115,5 +127,5 @@ def audit(analyzer: Analyzer, documents: Sequence[Document], progress: Progress)
         "flip_rate_without_arde": float(plain.mean()),
         "flip_rate": float(debiased.mean()),
         "change_interval": gain_interval(plain, debiased, [probe.sentence for probe in probes]),
-        "worst": [asdict(flip) for flip in sorted(flips, key=lambda flip: -flip.drop)[:_WORST]],
+        "worst": sorted(flips, key=lambda flip: -flip["drop"])[:_WORST],
     }

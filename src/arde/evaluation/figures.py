@@ -1,13 +1,48 @@
 """Everything that `arde evaluate` reports, as plain data."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
-from arde.evaluation.metrics import classification, gain_interval, robustness_score
+from arde.core.types import Array, Target
+from arde.evaluation.metrics import (
+    Classification,
+    SetScores,
+    classification,
+    gain_interval,
+    robustness_score,
+)
 from arde.evaluation.scored import Scored, label_indices
-from arde.types import Array, Target
+
+
+class Slice(TypedDict):
+    n: int
+    accuracy: float
+    macro_f1: float
+
+
+class Gain(TypedDict):
+    accuracy: float
+    interval: tuple[float, float]
+
+
+WithLambda = TypedDict("WithLambda", {"lambda": float}, total=False)
+
+
+class Figures(Classification, WithLambda, total=False):
+    """The output of `arde evaluate --json`. Others' predictions have only the first three."""
+
+    n: int
+    ars: float
+    slices: dict[str, Slice]
+    model: str
+    before: "Figures"
+    gain: Gain | None
+    calibration_error: float
+    extraction: SetScores
+    end_to_end: SetScores
+    triplet: SetScores
 
 
 def _slices(targets: Sequence[Target]) -> Iterator[tuple[str, Array]]:
@@ -17,30 +52,31 @@ def _slices(targets: Sequence[Target]) -> Iterator[tuple[str, Array]]:
         yield variant, np.array([target.variant == variant for target in targets])
 
 
-def label_figures(targets: Sequence[Target], predicted: Array) -> dict[str, Any]:
-    """For one set of predictions: the whole set, its slices and, for ARTS, ARS."""
+def label_figures(targets: Sequence[Target], predicted: Array) -> Figures:
+    """Return the figures for the whole set, its slices and, for ARTS, ARS."""
     gold = label_indices(targets)
-    figures = {"n": len(gold), **classification(gold, predicted)}
+    figures: Figures = {"n": len(gold), **classification(gold, predicted)}  # type: ignore[typeddict-item]
     if all(target.group is not None for target in targets):
         figures["ars"] = robustness_score(gold == predicted, [target.group for target in targets])
     figures["slices"] = {}
     for name, rows in _slices(targets):
         if rows.any():
             part = classification(gold[rows], predicted[rows])
-            figures["slices"][name] = {"n": int(rows.sum())} | {
-                key: part[key] for key in ("accuracy", "macro_f1")
-            }
+            figures["slices"][name] = Slice(
+                n=int(rows.sum()), accuracy=part["accuracy"], macro_f1=part["macro_f1"]
+            )
     return figures
 
 
-def arde_figures(scored: Scored, lambda_: float, sees_aspect: bool) -> dict[str, Any]:
-    """The figures after ARDE, with those at λ = 0 under `before`.
+def arde_figures(scored: Scored, lambda_: float, sees_aspect: bool) -> Figures:
+    """Return the figures after ARDE, with those at λ = 0 under `before`.
 
     `gain` is None for a model that is never told the aspect, whose two views are equal.
     """
     before, after = scored.predicted(0), scored.predicted(lambda_ if sees_aspect else 0)
     figures = label_figures(scored.targets, after)
-    figures |= {"lambda": lambda_, "before": label_figures(scored.targets, before), "gain": None}
+    figures["lambda"], figures["gain"] = lambda_, None
+    figures["before"] = label_figures(scored.targets, before)
     if sees_aspect:
         groups: list[Hashable] = [
             target.group or example.text

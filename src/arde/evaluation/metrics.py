@@ -1,11 +1,28 @@
 """Figures computed from label indices and spans."""
 
 from collections.abc import Hashable, Sequence, Set
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
-from arde.types import LABELS, Array
+from arde.core.types import LABELS, Array
+
+
+class SetScores(TypedDict):
+    precision: float
+    recall: float
+    f1: float
+
+
+class ClassScores(SetScores):
+    n: int
+
+
+class Classification(TypedDict):
+    accuracy: float
+    macro_f1: float
+    per_class: dict[str, ClassScores]
+    confusion: list[list[int]]
 
 
 def accuracy(gold: Array, predicted: Array) -> float:
@@ -17,7 +34,7 @@ def confusion(gold: Array, predicted: Array) -> Array:
     return np.bincount(gold * 3 + predicted, minlength=9).reshape(3, 3)
 
 
-def precision_recall_f1(hits: int, predicted: int, gold: int) -> dict[str, float]:
+def precision_recall_f1(hits: int, predicted: int, gold: int) -> SetScores:
     return {
         "precision": hits / predicted if predicted else 0.0,
         "recall": hits / gold if gold else 0.0,
@@ -25,20 +42,17 @@ def precision_recall_f1(hits: int, predicted: int, gold: int) -> dict[str, float
     }
 
 
-def set_scores(gold: Set[Hashable], predicted: Set[Hashable]) -> dict[str, float]:
+def set_scores(gold: Set[Hashable], predicted: Set[Hashable]) -> SetScores:
     return precision_recall_f1(len(gold & predicted), len(predicted), len(gold))
 
 
-def classification(gold: Array, predicted: Array) -> dict[str, Any]:
-    """Macro-F1 averages over the classes that occur in the gold labels or the predictions."""
+def classification(gold: Array, predicted: Array) -> Classification:
+    """Return the usual figures. Macro-F1 is over the classes that are in either array."""
     table = confusion(gold, predicted)
-    per_class = {
-        str(label): precision_recall_f1(
-            int(table[i, i]), int(table[:, i].sum()), int(table[i].sum())
-        )
-        | {"n": int(table[i].sum())}
-        for i, label in enumerate(LABELS)
-    }
+    per_class: dict[str, ClassScores] = {}
+    for i, label in enumerate(LABELS):
+        hits, called, n = int(table[i, i]), int(table[:, i].sum()), int(table[i].sum())
+        per_class[str(label)] = {**precision_recall_f1(hits, called, n), "n": n}
     present = table.sum(axis=0) + table.sum(axis=1) > 0
     return {
         "accuracy": accuracy(gold, predicted),

@@ -1,16 +1,15 @@
 """Measuring an analyzer as its users run it, sentence splitting included."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
-from arde.analyzer import Analyzer, Job
-from arde.errors import ArdeError, shorten
-from arde.evaluation.figures import arde_figures
+from arde.analysis.analyzer import Analyzer, Job
+from arde.core.errors import ArdeError, shorten
+from arde.core.types import Array, Document, Example, Progress
+from arde.evaluation.figures import Figures, arde_figures
 from arde.evaluation.metrics import calibration_error, set_scores
 from arde.evaluation.scored import Scored
-from arde.types import Array, Document, Example, Progress
 
 
 def _documents(analyzer: Analyzer, jobs: Sequence[Job], progress: Progress) -> Iterator[Document]:
@@ -36,25 +35,22 @@ def score_given(
     return Scored(examples, normal, context), np.array([aspect.confidence for aspect in aspects])
 
 
-def _extraction(
-    analyzer: Analyzer, examples: Sequence[Example], progress: Progress
-) -> dict[str, Any]:
-    """Exact spans. An aspect marked `conflict` counts for extraction, and not end to end."""
+def _add_extraction(
+    figures: Figures, analyzer: Analyzer, examples: Sequence[Example], progress: Progress
+) -> None:
+    """Score exact spans. An aspect marked `conflict` counts for extraction, and not end to end."""
     documents = _documents(analyzer, [(example.text, None) for example in examples], progress)
     found = {(i, (a.start, a.end)): a for i, doc in enumerate(documents) for a in doc.aspects}
     gold = {(i, t.span): t for i, example in enumerate(examples) for t in example.targets}
     gold_pairs = {(place, t.sentiment) for place, t in gold.items() if t.sentiment}
     pairs = {(p, a.sentiment) for p, a in found.items() if p not in gold or gold[p].sentiment}
-    figures = {
-        "extraction": set_scores(gold.keys(), found.keys()),
-        "end_to_end": set_scores(gold_pairs, pairs),
-    }
+    figures["extraction"] = set_scores(gold.keys(), found.keys())
+    figures["end_to_end"] = set_scores(gold_pairs, pairs)
     if all(target.opinions for target in gold.values()):
         figures["triplet"] = set_scores(
             {(p, label, span) for p, label in gold_pairs for span in gold[p].opinions or ()},
             {(p, label, (o.start, o.end)) for p, label in pairs for o in found[p].opinions},
         )
-    return figures
 
 
 def evaluate(
@@ -62,14 +58,14 @@ def evaluate(
     examples: Sequence[Example],
     extraction: bool = True,
     progress: Progress = lambda done: None,
-) -> dict[str, Any]:
+) -> Figures:
     extraction = extraction and all(example.exhaustive for example in examples)
     passes = 1 + extraction
     scored, confidence = score_given(analyzer, examples, lambda done: progress(done / passes))
-    figures: dict[str, Any] = {"model": analyzer.model}
-    figures |= arde_figures(scored, analyzer.lambda_, analyzer.scorer.sees_aspect)
+    figures = arde_figures(scored, analyzer.lambda_, analyzer.scorer.sees_aspect)
+    figures["model"] = analyzer.model
     correct = scored.predicted(analyzer.lambda_) == scored.gold
     figures["calibration_error"] = calibration_error(confidence, correct)
     if extraction:
-        figures |= _extraction(analyzer, examples, lambda done: progress((1 + done) / 2))
+        _add_extraction(figures, analyzer, examples, lambda done: progress((1 + done) / 2))
     return figures

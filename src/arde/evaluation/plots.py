@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from arde.debias import LAMBDA_GRID
-from arde.errors import require_extra
-from arde.files import replacing
-from arde.types import LABELS, Array
+from arde.core.debias import LAMBDA_GRID
+from arde.core.errors import require_extra
+from arde.core.files import replacing
+from arde.core.types import LABELS, Array
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 # Distinct without colour vision.

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from arde.calibration import Calibration, fit_calibration
-from arde.debias import LAMBDA_GRID, decide
-from arde.errors import ArdeError
+from arde.core.calibration import Calibration, fit_calibration
+from arde.core.debias import LAMBDA_GRID, decide
+from arde.core.errors import ArdeError
+from arde.core.types import LABELS, Array, Example, Target
 from arde.evaluation.metrics import accuracy
 from arde.scorers.base import Query, Scorer
-from arde.types import LABELS, Array, Example, Target
 
 
 def label_indices(targets: Sequence[Target]) -> Array:

@@ -1,6 +1,6 @@
 """The PyTorch networks. Importing this package needs the `train` extra."""
 
-from arde.errors import require_extra
+from arde.core.errors import require_extra
 
 require_extra("train", "Working with PyTorch models")
 

@@ -9,9 +9,10 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from arde.errors import ArdeError
-from arde.files import replacing
-from arde.io.manifest import ADAPTER, Manifest, read_manifest, write_manifest
+from arde.catalog.folder import ADAPTER, read_manifest, write_manifest
+from arde.core.errors import ArdeError
+from arde.core.files import replacing
+from arde.core.manifest import Manifest
 from arde.models.building import new_model
 from arde.models.export import Export
 from arde.models.model import Model

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from arde.core.types import Array, Span
 from arde.models.model import Model
-from arde.types import Array, Span
 
 CONTEXT_VIEW = "context view"
 Study = tuple[list[str], dict[str, Array]]

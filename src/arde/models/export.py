@@ -6,14 +6,14 @@ import numpy as np
 import onnx
 import torch
 
-from arde.errors import ArdeError
-from arde.io.manifest import TOKENIZER, WEIGHTS
-from arde.models.graph import sample_inputs, trace, without_vocabulary
+from arde.catalog.folder import TOKENIZER, WEIGHTS
+from arde.core.errors import ArdeError
+from arde.core.types import Array
+from arde.models.graph import sample_inputs, trace
 from arde.models.model import Model
 from arde.models.network import Network
 from arde.models.quantise import Precision, with_weights
 from arde.scorers.onnx import open_session
-from arde.types import Array
 
 
 class Export:
@@ -22,7 +22,7 @@ class Export:
     def __init__(self, model: Model) -> None:
         model.network.cpu()
         self._tokenizer = model.inputs.tokenizer
-        self._traced = _checked_trace(without_vocabulary(model.network))
+        self._traced = _checked_trace(model.network.for_tracing())
         self._weights = _weights(model.network)
 
     def write(self, folder: Path, precision: Precision, at_random: bool = False) -> None:

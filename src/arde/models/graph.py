@@ -1,6 +1,5 @@
 """Tracing a network into an ONNX graph, and fusing its attention."""
 
-import copy
 import io
 import warnings
 from collections.abc import Iterable
@@ -11,7 +10,6 @@ from onnx import NodeProto, helper, numpy_helper
 from torch import Tensor, nn
 
 from arde.models.network import Network
-from arde.models.recurrent import RecurrentNetwork
 from arde.models.transformer import EncoderNetwork
 
 RUNTIME_DOMAIN = "com.microsoft"  # ONNX Runtime's fused operators
@@ -29,19 +27,10 @@ class _Single(nn.Module):
 
 
 def sample_inputs(network: Network, length: int) -> tuple[Tensor, Tensor]:
-    vocabulary = network.words.num_embeddings if isinstance(network, RecurrentNetwork) else 5
-    ids = (torch.arange(length)[None] % 3 + 2) % vocabulary
+    ids = torch.arange(length)[None] % 3 + 2
     if "spans" in network.graph_inputs:
         return ids, torch.tensor([[0, length], *([i, i + 2] for i in range(length // 3))])
     return ids, torch.zeros_like(ids)
-
-
-def without_vocabulary(network: Network) -> Network:
-    """A stand-in to trace and check: a full table of word vectors can outgrow ONNX's 2 GB."""
-    if not isinstance(network, RecurrentNetwork):
-        return network
-    few = nn.Embedding.from_pretrained(network.words.weight[:5].clone())
-    return copy.deepcopy(network, {id(network.words): few})
 
 
 def trace(network: Network) -> onnx.ModelProto:

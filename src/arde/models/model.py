@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from arde.debias import softmax
-from arde.io.manifest import Manifest
+from arde.core.debias import softmax
+from arde.core.manifest import Manifest
+from arde.core.types import Array
 from arde.models.network import Network, Output, make_batch
 from arde.scorers.base import Query, Scorer, Scores, window_bytes
 from arde.scorers.batching import by_length
 from arde.text.inputs import InputBuilder, Tokens, View
-from arde.types import Array
 
 
 def _length(tokens: Tokens) -> int:

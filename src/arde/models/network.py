@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from arde.core.types import Array
 from arde.text.inputs import Tokens, View
-from arde.types import Array
 
 
 class Batch(NamedTuple):
@@ -45,6 +45,10 @@ class Network(nn.Module, ABC):
     @abstractmethod
     def attention(self, batch: Batch) -> Tensor | None:
         """(V, T) weights that show where each view looks, if the network has any."""
+
+    def for_tracing(self) -> "Network":
+        """Return the network to trace and check, in which the token ids below 5 are valid."""
+        return self
 
     @property
     def device(self) -> torch.device:

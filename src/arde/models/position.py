@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor, nn
 
-from arde.design import PositionBias
-from arde.position import position_bias
+from arde.core.design import PositionBias
+from arde.core.position import position_bias
 
 
 def _bias(states: Tensor, spans: Tensor, lengths: Tensor) -> Tensor:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from arde.debias import LAMBDA_GRID
-from arde.design import Strategy
+from arde.core.debias import LAMBDA_GRID
+from arde.core.design import Strategy
 from arde.evaluation.plots import draw_attention, draw_curves, new_figure
 from arde.papers.cells import (
     NAMES,

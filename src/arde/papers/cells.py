@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from statistics import mean, stdev
 
-from arde.debias import LAMBDA_GRID
+from arde.core.debias import LAMBDA_GRID
 from arde.papers.results import Result
 
 NOT_RUN = "not run"

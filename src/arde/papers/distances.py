@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from arde.core.types import Array, Example
+from arde.corpora.benchmarks import load_examples
 from arde.evaluation.plots import COLOURS, new_figure
-from arde.io.benchmarks import load_examples
 from arde.papers.cells import markdown
 from arde.papers.grids import DOMAINS
-from arde.types import Array, Example
 
 _TOKEN = re.compile(r"\w+(?:['-]\w+)*|\S")
 _FARTHEST = 15

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from arde.errors import ArdeError
+from arde.core.errors import ArdeError
+from arde.core.files import write_text
 from arde.evaluation.plots import save_figure
-from arde.files import write_text
 from arde.papers import arde_tables, position_tables
 from arde.papers.distances import distance_study
 from arde.papers.grids import Paper

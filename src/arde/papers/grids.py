@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import product
 
-from arde.design import Architecture, Design, PositionBias, Strategy
+from arde.core.design import Architecture, Design, PositionBias, Strategy
 from arde.training.settings import DEFAULT_ENCODER, Recipe, Settings
 
 DOMAINS = ("laptop", "restaurant")

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from arde.debias import LAMBDA_GRID
-from arde.errors import ArdeError
+from arde.core.debias import LAMBDA_GRID
+from arde.core.errors import ArdeError
+from arde.core.files import write_text
 from arde.evaluation.metrics import classification, robustness_score
 from arde.evaluation.scored import Scored
-from arde.files import write_text
 
 FORMAT = 1
 # The ARDE paper's second λ study, on the rows that are wrong at λ = 0.

@@ -7,20 +7,20 @@ from typing import Any
 import numpy as np
 import torch
 
-from arde.debias import FIXED_LAMBDA
+from arde.core.debias import FIXED_LAMBDA
+from arde.core.types import Example, Progress
+from arde.corpora.benchmarks import load_examples
 from arde.evaluation.scored import score_examples
-from arde.io.benchmarks import load_examples
 from arde.models.attention import attention_study
-from arde.models.building import new_model
 from arde.models.model import Model
 from arde.papers.grids import DOMAINS, LANGUAGE_MODELS, Paper, Run
+from arde.papers.networks.building import new_model
 from arde.papers.results import right_by_group, sweep, write_result
 from arde.scorers.base import Scorer
 from arde.scorers.function import FunctionScorer
 from arde.scorers.language_model import LanguageModel
 from arde.training.augment import enlarge
 from arde.training.loop import fit
-from arde.types import Example, Progress
 
 # Invented for the attention study: two aspects whose opinions differ.
 STUDY_SENTENCES = {

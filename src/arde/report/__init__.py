@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from arde.errors import ArdeError
-from arde.files import write_text
-from arde.io.results.records import Record
-from arde.io.results.summary import Summary
-from arde.io.tables.table import SAMPLE_ROWS, find_column
+from arde.core.errors import ArdeError
+from arde.core.files import write_text
+from arde.core.record import Record
+from arde.insights.summary import Summary
 from arde.report.axes import Axes
 from arde.report.content import report_content
-from arde.report.dates import DateOrder, find_date_column
 from arde.report.sampling import embed
+from arde.tables.dates import DateOrder, find_date_column
+from arde.tables.table import SAMPLE_ROWS, find_column
 
 REPORT_SUFFIXES = (".html", ".htm")
 _PAGE = Path(__file__).parent / "page"
@@ -49,7 +49,7 @@ def write_report(
     sample = list(islice(records, SAMPLE_ROWS))
     if not sample:
         raise ArdeError(f"{options.source} holds no results. Run `arde analyze` again.")
-    fields = [record["fields"] for record in sample]
+    fields = [record.fields for record in sample]
     options = options.resolved(
         list(dict.fromkeys(k for row in fields for k in row)), options.source
     )
@@ -63,8 +63,8 @@ def write_report(
         options=options,
         summary=summary,
         axes=axes,
-        model=sample[0]["model"],
-        lambda_=sample[0]["lambda"],
+        model=sample[0].model,
+        lambda_=sample[0].lambda_,
         data=embed(report_content(records, summary, axes) | {"by": options.by}),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 
-from arde.io.results.records import Record
-from arde.io.tables.table import cell_text
-from arde.report.dates import NO_DATE, DateOrder, Periods, Readings, read_date, settle_order
+from arde.core.record import Record
+from arde.tables.dates import NO_DATE, DateOrder, Periods, Readings, read_date, settle_order
+from arde.tables.table import cell_text
 from arde.text.quotes import excerpt
 
 log = logging.getLogger(__name__)
@@ -42,10 +42,10 @@ class Axes:
             log.warning("%s", self.date_note)
 
     def _value(self, record: Record) -> str:
-        return " ".join(cell_text(record["fields"].get(self._by)).split())
+        return " ".join(cell_text(record.fields.get(self._by or "")).split())
 
     def _readings(self, record: Record) -> Readings:
-        return read_date(record["fields"].get(self._date_column)) if self._date_column else NO_DATE
+        return read_date(record.fields.get(self._date_column)) if self._date_column else NO_DATE
 
     def _choose(self, cell: Readings) -> date | None:
         if self._order is None:

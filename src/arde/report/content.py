@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from arde.io.results.records import Record
-from arde.io.results.summary import FAILED, NO_ASPECT, NO_TOPIC, Summary, aspect_key, row_kind
+from arde.core.record import Record
+from arde.core.types import LABELS
+from arde.insights.summary import FAILED, NO_ASPECT, NO_TOPIC, Summary, aspect_key, row_kind
 from arde.report.axes import Axes
 from arde.report.sampling import Sample, embed
 from arde.text.quotes import excerpt, quotes, readable
-from arde.types import LABELS
 
 MAX_ASPECTS = 2000
 QUOTE_BYTES = 3_500_000
@@ -36,18 +36,18 @@ def _content(records: Iterable[Record], summary: Summary, axes: Axes, named: int
     reviews: Counter[tuple[int, int, int]] = Counter()
     quoted, unexplained = Sample(QUOTE_BYTES), Sample(UNEXPLAINED_BYTES)
     for record in records:
-        place, kind, aspects = axes.place(record), row_kind(record), record["aspects"]
+        place, kind, aspects = axes.place(record), row_kind(record), record.aspects
         reviews[*place, kind] += 1
         if kind in (NO_ASPECT, FAILED):
-            text = excerpt(record["error"] or readable(record["text"]), _MAX_REVIEW)
-            unexplained.offer((kind, place[0]), [*place, kind, record["row"], text])
-        spans = [(aspect["start"], aspect["end"]) for aspect in aspects]
-        for aspect, quote in zip(aspects, quotes(record["text"], spans), strict=True):
+            text = excerpt(record.error or readable(record.text), _MAX_REVIEW)
+            unexplained.offer((kind, place[0]), [*place, kind, record.row, text])
+        spans = [(aspect.start, aspect.end) for aspect in aspects]
+        for aspect, quote in zip(aspects, quotes(record.text, spans), strict=True):
             index = aspect_index.get(aspect_key(aspect), named)
-            cell = index, topic_index.get(aspect.get("topic") or NO_TOPIC, 0), *place
-            label = LABELS.index(aspect["sentiment"])
+            cell = index, topic_index.get(aspect.topic or NO_TOPIC, 0), *place
+            label = LABELS.index(aspect.sentiment)
             counts[cell][label] += 1
-            quoted.offer((index, label, place[0]), [*cell, label, record["row"], *quote])
+            quoted.offer((index, label, place[0]), [*cell, label, record.row, *quote])
 
     aspect_lines: list[dict[str, Any]] = [
         {"name": t.name, "said": {kind: t.typical(kind) for kind in ("negative", "positive")}}

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arde.errors import ArdeError
+from arde.core.errors import ArdeError
+from arde.core.types import Array, Span
 from arde.text.passages import WINDOW_BYTES
-from arde.types import Array, Span
 
 
 class Query(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from arde.errors import ArdeError, shorten
+from arde.core.errors import ArdeError, shorten
 from arde.scorers.function import Question
 
 T = TypeVar("T")

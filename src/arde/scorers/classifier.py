@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from arde.errors import ArdeError
+from arde.core.errors import ArdeError
+from arde.core.types import LABELS, Array, Sentiment
 from arde.scorers.batching import answer_in_batches
 from arde.scorers.function import Question
 from arde.scorers.hub import from_pretrained, set_up_torch, token_limit
-from arde.types import LABELS, Array, Sentiment
 
 
 class PairClassifier:

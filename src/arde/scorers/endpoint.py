@@ -1,6 +1,5 @@
 """ARDE on any OpenAI-compatible endpoint."""
 
-import hashlib
 import json
 import logging
 import os
@@ -8,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from arde.errors import ArdeError, require_extra
-from arde.files import cache_folder, write_text
+from arde.core.errors import ArdeError, require_extra
+from arde.core.files import cache_folder, digest, write_text
 from arde.scorers.function import Question
 from arde.scorers.prompts import STATED, prompt
 from arde.scorers.replies import UnusableReplyError, from_log_probabilities, from_statement
@@ -41,7 +40,7 @@ class Endpoint:
             base_url=url, api_key=key or "none", timeout=_TIMEOUT_SECONDS, max_retries=3
         )
         self._model, self._key, self._concurrency = model, key, concurrency
-        self._cache = cache / _digest([url.rstrip("/"), model])
+        self._cache = cache / digest([url.rstrip("/"), model])[:32]
         self._mode: int | None = None
         self._token_limit = "max_tokens"
         if (mode := self._recall("mode")) in _MODES:
@@ -98,7 +97,7 @@ class Endpoint:
 
     def _ask(self, question: Question, mode: int) -> list[float]:
         content = prompt(question) if mode else prompt(question, STATED)
-        name = _digest([content, mode])
+        name = digest([content, mode])[:32]
         if isinstance(known := self._recall(name), list):
             return known
         reply = self._request(content, mode)
@@ -161,7 +160,3 @@ class Endpoint:
 
     def _remember(self, name: str, value: Any) -> None:
         write_text(self._cache / name, json.dumps(value))
-
-
-def _digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:32]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
-from arde.errors import ArdeError
+from arde.core.errors import ArdeError
 from arde.scorers.base import NO_SCORES, Query, Scorer, Scores
 
 

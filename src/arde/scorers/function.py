@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from arde.errors import ArdeError, shorten
+from arde.core.errors import ArdeError, shorten
+from arde.core.types import LABELS, Array, Span
 from arde.scorers.base import Query, Scorer, Scores
-from arde.types import LABELS, Array, Span
 
 # A sentence and its aspect. None in place of the span asks for the context view.
 Question = tuple[str, Span | None]

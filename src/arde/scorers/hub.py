@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from arde.errors import ArdeError, require_extra
+from arde.core.errors import ArdeError, require_extra
 
 
 def from_pretrained(auto_class: str, name: str, **options: Any) -> Any:

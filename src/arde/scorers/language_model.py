@@ -3,11 +3,11 @@
 from collections import defaultdict
 from typing import Any
 
+from arde.core.types import LABELS
 from arde.scorers.batching import answer_in_batches
 from arde.scorers.function import Question
 from arde.scorers.hub import from_pretrained, set_up_torch, token_limit
 from arde.scorers.prompts import prompt
-from arde.types import LABELS
 
 Ids = tuple[int, ...]
 

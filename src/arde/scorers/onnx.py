@@ -9,16 +9,16 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from arde.debias import softmax
-from arde.design import ContextView
-from arde.errors import ArdeError
-from arde.io.manifest import TOKENIZER, WEIGHTS, Manifest, damaged
+from arde.core.debias import softmax
+from arde.core.design import ContextView
+from arde.core.errors import ArdeError
+from arde.core.manifest import Manifest
+from arde.core.types import Array, Span
 from arde.scorers.base import NO_SCORES, Query, Scorer, Scores, window_bytes
 from arde.text.inputs import InputBuilder, Tokens, View
 from arde.text.tagging import decode_aspects, decode_opinions
-from arde.types import Array, Span
 
-_CUDA = "CUDAExecutionProvider"
+CUDA = "CUDAExecutionProvider"
 
 
 def usable_cores() -> int:
@@ -37,16 +37,9 @@ def open_session(model: str | bytes, device: str = "cpu") -> onnxruntime.Inferen
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4  # failures arrive as exceptions
-    providers = [_CUDA] * (device == "cuda") + ["CPUExecutionProvider"]
+    providers = [CUDA] * (device == "cuda") + ["CPUExecutionProvider"]
     # A fallback would announce itself on standard output, among the results.
     return onnxruntime.InferenceSession(model, options, providers=providers, enable_fallback=False)
-
-
-def _cuda_failed(cause: str) -> ArdeError:
-    return ArdeError(
-        f"CUDA did not start: {cause}. Check the GPU's driver and the CUDA and cuDNN libraries "
-        "that onnxruntime-gpu needs, or use device cpu."
-    )
 
 
 def _others(own: Span, found: Sequence[Span], logits: Array) -> Array:
@@ -63,21 +56,13 @@ class OnnxScorer(Scorer):
     """
 
     def __init__(
-        self, folder: Path, manifest: Manifest, threads: int | None = None, device: str = "cpu"
+        self,
+        session: onnxruntime.InferenceSession,
+        tokenizer: Tokenizer,
+        manifest: Manifest,
+        threads: int | None = None,
     ) -> None:
-        if device == "cuda" and _CUDA not in onnxruntime.get_available_providers():
-            raise ArdeError(
-                "ONNX Runtime has no CUDA support here. Install onnxruntime-gpu in place of "
-                "onnxruntime, or use device cpu."
-            )
-        try:
-            tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-            self.session = open_session(str(folder / WEIGHTS), device)
-        except Exception as error:  # noqa: BLE001  (both libraries raise plain Exception)
-            cause = str(error).partition("\n")[0]
-            raise (_cuda_failed(cause) if device == "cuda" else damaged(folder, cause)) from None
-        if device == "cuda" and _CUDA not in self.session.get_providers():
-            raise _cuda_failed("ONNX Runtime chose the CPU instead")
+        self.session = session
         self.manifest = manifest
         self.inputs = InputBuilder(tokenizer, manifest.design, manifest.max_tokens)
         self.threads = threads or usable_cores()

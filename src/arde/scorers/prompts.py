@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Mapping
 
+from arde.core.types import LABELS
 from arde.scorers.function import Question
-from arde.types import LABELS
 
 # The closing cue keeps small models from opening with "The sentiment is".
 ONE_WORD = "Answer with one word: positive, neutral or negative.\nSentiment:"

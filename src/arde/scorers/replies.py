@@ -5,9 +5,9 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from arde.errors import ArdeError, shorten
+from arde.core.errors import ArdeError, shorten
+from arde.core.types import LABELS
 from arde.scorers.prompts import normalised
-from arde.types import LABELS
 
 # Below this the model was about to say something else, and the labels' ratio is noise.
 _MIN_LABEL_MASS = 0.05

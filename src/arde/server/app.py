@@ -12,11 +12,11 @@ from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 from prometheus_client import generate_latest
 
-from arde.analyzer import Analyzer
-from arde.errors import ArdeError, shorten
-from arde.io.results.records import encode, make_record
+from arde.analysis.analyzer import Analyzer
+from arde.core.errors import ArdeError, shorten
+from arde.core.record import encode, make_record
 from arde.server.gate import ANALYZE, METRICS, Gate, Metrics, problem
-from arde.server.schema import AnalyzeRequest, AnalyzeResponse, Problem
+from arde.server.schema import RECORD_SCHEMAS, RESPONSE, AnalyzeRequest, Problem
 from arde.server.settings import ServerSettings
 from arde.text.requests import Request as Wanted
 from arde.text.requests import check_requests
@@ -26,6 +26,7 @@ _PAGE_POLICY = (
     "default-src 'none'; connect-src 'self'; img-src data:; "
     "style-src 'unsafe-inline'; script-src 'unsafe-inline'"
 )
+_ANSWERS = {200: {"content": {"application/json": {"schema": RESPONSE}}}}
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     status: {"model": Problem, "description": description}
     for status, description in {
@@ -60,7 +61,7 @@ def create_app(analyzer: Analyzer, settings: ServerSettings) -> FastAPI:
             )
         return b'{"results": [' + b",".join(lines) + b"]}"
 
-    @app.post(ANALYZE, response_model=AnalyzeResponse, responses=_REFUSALS, dependencies=secured)
+    @app.post(ANALYZE, responses=_ANSWERS | _REFUSALS, dependencies=secured)
     async def analyze(body: AnalyzeRequest) -> Response:
         """One record for each text, in order. A bad text gets an `error` and fails alone."""
         if (body.text is None) == (body.texts is None):
@@ -96,4 +97,5 @@ def create_app(analyzer: Analyzer, settings: ServerSettings) -> FastAPI:
     async def page() -> Response:
         return HTMLResponse(_PAGE.read_bytes(), headers={"Content-Security-Policy": _PAGE_POLICY})
 
+    app.openapi()["components"]["schemas"].update(RECORD_SCHEMAS)  # which FastAPI keeps
     return app

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any
 
+import msgspec
 from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
+from arde.core.record import Record
 from arde.server.settings import MAX_ASPECTS
-from arde.types import Sentiment
 
 _Span = tuple[StrictInt, StrictInt]
 
@@ -24,41 +25,14 @@ class AnalyzeRequest(BaseModel):
     )
 
 
-class Opinion(BaseModel):
-    text: str
-    start: int
-    end: int
-
-
-class Aspect(BaseModel):
-    term: str
-    start: int = Field(description="In Unicode code points.")
-    end: int
-    sentiment: Sentiment
-    confidence: float
-    normal: dict[Sentiment, float]
-    context: dict[Sentiment, float]
-    opinions: list[Opinion]
-    topic: str | None
-
-
-class Record(BaseModel):
-    """The same as a line of `arde analyze`'s JSON Lines."""
-
-    format: int
-    model: str
-    lambda_: float = Field(alias="lambda")
-    row: int = Field(description="The text's place in the request, from 1.")
-    text: str
-    fields: dict[str, Any]
-    aspects: list[Aspect]
-    not_mentioned: list[str]
-    calibrated: bool
-    error: str | None
-
-
-class AnalyzeResponse(BaseModel):
+class AnalyzeResponse(msgspec.Struct):
     results: list[Record]
+
+
+# The answer's schema, and the schemas that it refers to.
+[RESPONSE], RECORD_SCHEMAS = msgspec.json.schema_components(
+    [AnalyzeResponse], ref_template="#/components/schemas/{name}"
+)
 
 
 class Problem(BaseModel):

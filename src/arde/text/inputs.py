@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Encoding, Tokenizer
 
-from arde.debias import proximity_weights
-from arde.design import Design, PositionBias, Strategy
-from arde.errors import ArdeError, shorten
-from arde.position import position_bias
-from arde.types import Array, Span
+from arde.core.debias import proximity_weights
+from arde.core.design import Design, PositionBias, Strategy
+from arde.core.errors import ArdeError, shorten
+from arde.core.position import position_bias
+from arde.core.types import Array, Span
 
 # Punctuation has a trained embedding in every encoder; a new token would start as noise.
 MARKER = "@"

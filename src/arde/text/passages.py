@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from arde.core.types import Example, Span
 from arde.text.cleaning import clean
 from arde.text.sentences import sentences, trim
-from arde.types import Example, Span
 
 # No tokenizer makes more than about a token of a byte, so this fits a 512-token encoder.
 WINDOW_BYTES = 480

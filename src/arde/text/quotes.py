@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from arde.core.types import Span
 from arde.text.cleaning import clean
 from arde.text.passages import locate, passages
-from arde.types import Span
 
 _REACH = 140
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from numbers import Integral
 
-from arde.errors import ArdeError, shorten
+from arde.core.errors import ArdeError, shorten
+from arde.core.types import Span
 from arde.text.cleaning import clean
 from arde.text.terms import find_terms
-from arde.types import Span
 
 Request = str | Span
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import sentencex
 
-from arde.types import Span
+from arde.core.types import Span
 
 _LINE = re.compile(r"[^\n]+")
 _INNER_STOP = re.compile(r"[.!?。！？][^\w.!?。！？]*\w")

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arde.core.types import Array, Span, Target
 from arde.text.inputs import Tokens
 from arde.text.sentences import trim
-from arde.types import Array, Span, Target
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 IGNORED = -100

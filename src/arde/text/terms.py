@@ -5,42 +5,33 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from arde.types import Span
+from pluralizer import Pluralizer
+
+from arde.core.types import Span
 
 # A word, or one symbol: "C++" is not "C". Hyphens only separate, so "wi-fi" is "wi fi".
 _TOKEN = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+|[^\s_-]")
 _LONGEST_WORD = 100  # so that the cache of folded words stays small
-_IRREGULAR = {
-    "children": "child", "feet": "foot", "geese": "goose", "men": "man", "mice": "mouse",
-    "people": "person", "teeth": "tooth", "women": "woman", "calves": "calf", "halves": "half",
-    "knives": "knife", "leaves": "leaf", "lives": "life", "loaves": "loaf", "scarves": "scarf",
-    "shelves": "shelf", "wives": "wife", "quizzes": "quiz",
-}  # fmt: skip
-_ENDS_IN_S = {
-    "atlas", "bias", "bonus", "bus", "cactus", "campus", "canvas", "focus", "gas", "goods", "has",
-    "his", "ios", "its", "lens", "news", "octopus", "plus", "status", "stylus", "thermos", "this",
-    "virus", "was",
-}  # fmt: skip
+# Nouns whose plural the library's rules would not bring back to them.
+_UNRULY = {"lens": "lenses", "thermos": "thermoses", "goods": "goods", "ios": "ios"} | {
+    noun: f"{noun}s" for noun in ("brioche", "cache", "hoodie", "mousse", "quiche", "selfie")
+}
 _DETERMINERS = {
     "a", "an", "the", "this", "that", "these", "those", "my", "our", "your", "his", "her", "its",
     "their", "some",
 }  # fmt: skip
 
 
+_nouns = Pluralizer()
+for _singular, _plural in _UNRULY.items():
+    _nouns.add_irregular_rule(_singular, _plural)
+
+
 @lru_cache(maxsize=65536)
 def fold_word(word: str) -> str:
-    """A key that a word shares with its plural. It need not be a word itself."""
+    """Return a key that a word shares with its plural."""
     word = unicodedata.normalize("NFC", word.casefold())
-    word = _IRREGULAR.get(word, word)
-    if word.endswith("es") and (word[:-2] in _ENDS_IN_S or word.endswith("sses")):
-        return word[:-2]
-    if len(word) > 2 and word.endswith("s") and not word.endswith("ss") and word not in _ENDS_IN_S:
-        word = word[:-1]
-    if len(word) > 3 and word.endswith("ie"):
-        return word[:-2] + "y"
-    if word.endswith(("che", "she", "xe", "ze", "sse")) or (len(word) > 4 and word.endswith("oe")):
-        return word[:-1] if len(word) > 3 else word
-    return word
+    return _nouns.singular(word) if len(word) > 2 else word
 
 
 def term_words(term: str) -> list[str]:

@@ -4,9 +4,9 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from arde.core.types import Example, Sentiment
 from arde.training.reversal import Reverser
 from arde.training.settings import Augmentation
-from arde.types import Example, Sentiment
 
 _MAX_JOINED_BYTES = 320
 _JOINING_ROUNDS = 2

@@ -8,11 +8,11 @@ import numpy as np
 from torch import Tensor
 from torch.nn import functional
 
+from arde.core.types import LABELS, Array, Example, Target
 from arde.models.model import Model
 from arde.models.network import Network, make_batch, pad
 from arde.text.inputs import Tokens, View
 from arde.text.tagging import IGNORED, encode_tags
-from arde.types import LABELS, Array, Example, Target
 
 
 class Item(NamedTuple):

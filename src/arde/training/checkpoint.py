@@ -7,8 +7,8 @@ from typing import Any
 
 import torch
 
-from arde.errors import ArdeError
-from arde.files import replacing
+from arde.core.errors import ArdeError
+from arde.core.files import replacing
 
 
 class Checkpoint:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from arde.core.types import Example
 from arde.evaluation.metrics import set_scores
 from arde.evaluation.scored import score_examples
 from arde.models.model import Model
 from arde.text.tagging import decode_aspects
-from arde.types import Example
 
 _THRESHOLDS = (0.5, 0.45, 0.55, 0.4, 0.6, 0.35, 0.65, 0.3, 0.7, 0.25)  # a tie goes to the earlier
 

@@ -11,7 +11,8 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from arde.errors import ArdeError
+from arde.core.errors import ArdeError
+from arde.core.types import Example, Progress, count_labelled
 from arde.models.model import Model
 from arde.models.transformer import EncoderNetwork
 from arde.training.augment import augment
@@ -19,7 +20,6 @@ from arde.training.batches import batch_loss, make_batches, make_items
 from arde.training.checkpoint import Checkpoint
 from arde.training.development import assess
 from arde.training.settings import Augmentation, Recipe, Settings
-from arde.types import Example, Progress, count_labelled
 
 log = logging.getLogger(__name__)
 

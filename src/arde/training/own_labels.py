@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from arde.core.types import Example, Target
 from arde.scorers.base import Query, Scorer, Scores
-from arde.types import Example, Target
 
 
 def with_own_labels(scorer: Scorer, examples: Sequence[Example], opinions: bool) -> list[Example]:

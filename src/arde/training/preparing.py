@@ -2,10 +2,10 @@
 
 import logging
 
-from arde.errors import ArdeError
+from arde.core.errors import ArdeError
+from arde.core.types import Example, count_labelled
 from arde.text.passages import split_examples
 from arde.training.splitting import hold_out, without
-from arde.types import Example, count_labelled
 
 log = logging.getLogger(__name__)
 _SHOWN = 10

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from arde.types import Example, Sentiment, Span, Target
+from arde.core.types import Example, Sentiment, Span, Target
 
 _OPPOSITE = {Sentiment.POSITIVE: Sentiment.NEGATIVE, Sentiment.NEGATIVE: Sentiment.POSITIVE}
 _MAX_WORDS = 3

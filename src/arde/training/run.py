@@ -3,15 +3,38 @@
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
-from arde.design import ContextView
-from arde.io.manifest import Manifest, check_destination
+from arde.analysis.analyzer import Analyzer
+from arde.catalog.folder import check_destination
+from arde.core.design import ContextView
+from arde.core.manifest import Manifest, Provenance
+from arde.core.types import Example, Progress, count_labelled
 from arde.models.model import Model
 from arde.training.loop import fit
+from arde.training.own_labels import with_own_labels
 from arde.training.saving import save_model
-from arde.training.settings import Settings
-from arde.types import Example, Progress, count_labelled
+from arde.training.settings import Recipe, Settings, Wishes
+
+
+def train_on_labels(
+    model: Model,
+    start: Analyzer | None,
+    train: Sequence[Example],
+    dev: Sequence[Example],
+    wishes: Wishes,
+    folder: Path,
+    sources: Provenance,
+    progress: Progress,
+) -> Manifest:
+    """Train on a user's labels and write the folder. `start` is the model that is continued."""
+    saved = model.manifest
+    if start and wishes.recipe is Recipe.ROBUST and saved.extraction_threshold is not None:
+        train = with_own_labels(start.scorer, train, saved.finds_opinions)
+    # With only some aspects marked, a tagger would learn that every word is one.
+    tagging = saved.design.one_pass and any(example.exhaustive for example in train)
+    settings = wishes.settings(saved, start is not None, tagging)
+    sources = {**sources, "init": start and {"name": Path(start.model).name, **saved.training}}
+    return train_and_save(model, train, dev, settings, folder, sources, progress)
 
 
 def train_and_save(
@@ -20,10 +43,10 @@ def train_and_save(
     dev: Sequence[Example],
     settings: Settings,
     folder: Path,
-    sources: dict[str, Any],
+    sources: Provenance,
     progress: Progress = lambda done: None,
 ) -> Manifest:
-    """`sources` names the data, for the manifest. Calling this again continues a killed run."""
+    """Train and write a model folder, or continue a killed run. `sources` names the data."""
     check_destination(folder)
     checkpoint = folder.resolve().with_name(folder.resolve().name + ".checkpoint")
     train_and_record(model, train, dev, settings, checkpoint, sources, progress)
@@ -38,7 +61,7 @@ def train_and_record(
     dev: Sequence[Example],
     settings: Settings,
     checkpoint: Path,
-    sources: dict[str, Any],
+    sources: Provenance,
     progress: Progress = lambda done: None,
 ) -> None:
     """Train in place, and bring the model's manifest up to date."""

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
-from arde.calibration import MIN_ROWS
+from arde.catalog.folder import check_destination, write_manifest
+from arde.catalog.opening import open_folder
+from arde.core.calibration import MIN_ROWS
+from arde.core.files import replacing
+from arde.core.manifest import Manifest, Provenance
+from arde.core.types import Example
 from arde.evaluation.scored import Scored, score_examples
-from arde.files import replacing
-from arde.io.manifest import Manifest, check_destination, write_manifest
 from arde.models.export import Export
 from arde.models.model import Model
 from arde.models.quantise import Precision
-from arde.scorers.onnx import OnnxScorer
 from arde.training.settings import Recipe
-from arde.types import Example
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ def save_model(model: Model, folder: Path, dev: Sequence[Example]) -> Manifest:
         scratch.mkdir()
         for precision in Precision:
             export.write(scratch, precision, continued)
-            exported = score_examples(OnnxScorer(scratch, model.manifest), dev)
+            exported = score_examples(open_folder(scratch, model.manifest), dev)
             loss = reference.accuracy(0) - exported.accuracy(0)
             if loss <= max(MAX_LOSS, 1.5 / len(exported.gold)):  # one row is always allowed
                 break
@@ -43,14 +43,17 @@ def save_model(model: Model, folder: Path, dev: Sequence[Example]) -> Manifest:
             model.manifest,
             lambda_=lambda_,
             calibration=exported.calibration(lambda_),
-            training=model.manifest.training | _record(precision, reference, exported, lambda_),
+            training={
+                **model.manifest.training,
+                **_record(precision, reference, exported, lambda_),
+            },
         )
         write_manifest(scratch, manifest)
     return manifest
 
 
 def _choose_lambda(dev: Scored, manifest: Manifest) -> float:
-    """A λ that mends a row or two is as likely to do harm elsewhere."""
+    """Return the λ to save. One that mends a row or two is as likely to do harm elsewhere."""
     if len(dev.gold) < MIN_ROWS:
         return manifest.lambda_
     robust = manifest.training.get("recipe") == Recipe.ROBUST
@@ -59,7 +62,7 @@ def _choose_lambda(dev: Scored, manifest: Manifest) -> float:
 
 def _record(
     precision: Precision, reference: Scored, exported: Scored, lambda_: float
-) -> dict[str, Any]:
+) -> Provenance:
     return {
         "precision": precision,
         "development": {

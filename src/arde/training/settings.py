@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import NamedTuple
 
-from arde.design import Design
+from arde.core.manifest import Manifest
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -37,9 +37,30 @@ class Settings:
     augmentation: Augmentation | None = None  # None: the recipe's own
 
 
-def default_learning_rate(design: Design, encoder: dict[str, Any], continuing: bool) -> float:
-    """Narrow encoders need larger steps than BERT does; a trained model needs smaller ones."""
-    if design.architecture.recurrent:
-        return 1e-3
-    narrow = encoder["config"].get("hidden_size", 768) <= 384
-    return (2e-4 if narrow else 5e-5) / (2 if continuing else 1)
+class Wishes(NamedTuple):
+    """What a user asked for. None leaves the choice to the kind of model."""
+
+    recipe: Recipe
+    epochs: int | None
+    patience: int | None
+    batch_size: int | None
+    learning_rate: float | None
+    seed: int
+
+    def settings(self, manifest: Manifest, continuing: bool, tagging: bool) -> Settings:
+        if manifest.design.architecture.recurrent:
+            epochs, patience, batch_size, rate = 30, 5, 64, 1e-3
+        else:
+            # Narrow encoders need larger steps than BERT does; a trained model needs smaller ones.
+            narrow = manifest.encoder["config"].get("hidden_size", 768) <= 384
+            epochs, patience, batch_size = 4, 3, 16
+            rate = (2e-4 if narrow else 5e-5) / (2 if continuing else 1)
+        return Settings(
+            recipe=self.recipe,
+            epochs=self.epochs or epochs,
+            patience=self.patience or patience,
+            batch_size=self.batch_size or batch_size,
+            learning_rate=self.learning_rate or rate,
+            tagging=tagging,
+            seed=self.seed,
+        )

@@ -4,8 +4,8 @@ import random
 import re
 from collections.abc import Iterable, Sequence
 
-from arde.errors import ArdeError
-from arde.types import Example
+from arde.core.errors import ArdeError
+from arde.core.types import Example
 
 _DEV_SHARE = 0.1
 

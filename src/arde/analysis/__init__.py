@@ -1,0 +1,1 @@
+"""The analyzer, and a run of it over files."""

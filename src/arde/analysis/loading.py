@@ -1,0 +1,115 @@
+"""From a model's name to an `Analyzer`."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
+from uuid import uuid4
+
+from arde.analysis.analyzer import Analyzer
+from arde.catalog.names import DEFAULT_MODEL, ModelName
+from arde.catalog.opening import open_scorer, with_extraction
+from arde.core.debias import check_lambda
+from arde.core.design import ContextView
+from arde.core.errors import ArdeError, shorten
+from arde.core.files import digest
+from arde.scorers.function import FunctionScorer, Predict
+from arde.topics.matching import Topics, read_topics
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choices:
+    """What `load` was asked for, checked: all that another process needs to load the same."""
+
+    label: str
+    model: ModelName
+    lambda_: float | None
+    topics: Mapping[str, Sequence[str]] | None = field(hash=False)
+    threads: int | None
+    device: str
+    key: str = field(default_factory=lambda: uuid4().hex)  # a folder may change between loads
+
+    @staticmethod
+    def checked(
+        model: object, lambda_: object, topics: object, threads: int | None, device: str | None
+    ) -> "Choices":
+        named = ModelName.of(DEFAULT_MODEL if model is None else model)
+        if threads is not None and (type(threads) is not int or threads < 1):
+            raise ArdeError(f"threads is {shorten(threads)}, but must be a whole number from 1 up.")
+        if device not in (None, "cpu", "cuda"):
+            raise ArdeError(f"The device {shorten(device)} is unknown. Choose cpu or cuda.")
+        return Choices(
+            label=str(named),
+            model=named,
+            lambda_=None if lambda_ is None else check_lambda(lambda_),
+            topics=None if topics is None else read_topics(topics),
+            threads=threads,
+            device=device or "cpu",
+        )
+
+    def open(self) -> Analyzer:
+        topics = None if self.topics is None else Topics(self.topics)
+        scorer, saved = open_scorer(self.model, self.threads, self.device)
+        return Analyzer(
+            with_extraction(scorer, self.threads),
+            model=self.label,
+            lambda_=saved.lambda_ if self.lambda_ is None else self.lambda_,
+            calibration=saved.calibration if self.lambda_ in (None, saved.lambda_) else None,
+            topics=topics,
+            fingerprint=digest([repr(saved), topics and topics.examples]),
+            reopen=partial(open_once, replace(self, model=self.model.absolute())),
+        )
+
+
+@lru_cache(maxsize=4)
+def open_once(choices: Choices) -> Analyzer:
+    """Open a model once in each worker, which unpickles its analyzer again for every task."""
+    return choices.open()
+
+
+def load(
+    model: PathLike | None = None,
+    *,
+    lambda_: float | None = None,
+    topics: PathLike | Mapping[str, Sequence[str]] | None = None,
+    threads: int | None = None,
+    device: str | None = None,
+) -> Analyzer:
+    """Open a model.
+
+    model: "default" (the bundled one), "accurate" (larger, and built on first use), a model
+        folder, "hf:NAME" for a pair classifier, "llm:NAME" for a local language model, or
+        "openai:NAME" for one behind an endpoint.
+    lambda_: how much of the context view to subtract. The default is the model's own.
+    topics: a TOML file or a mapping, from each topic to a few example words.
+    threads: the default is every core that the process may use.
+    device: "cpu" (the default) or "cuda".
+    """
+    return Choices.checked(model, lambda_, topics, threads, device).open()
+
+
+def from_function(predict: Predict, *, lambda_: float = 0.0) -> Analyzer:
+    """Apply ARDE to any classifier.
+
+    `predict` takes a list of (sentence, span or None) and returns a distribution for each: a
+    mapping from label to probability, or three numbers for positive, neutral and negative. None
+    asks for the context view: the answer with every trace of the aspect's identity removed.
+    """
+    if not callable(predict):
+        raise ArdeError(f"from_function needs a function, not {shorten(predict)}.")
+    return Analyzer(
+        with_extraction(FunctionScorer(predict), None),
+        model="function",
+        lambda_=check_lambda(lambda_),
+        reopen=partial(from_function, predict, lambda_=lambda_),
+    )
+
+
+def load_with_context(
+    model: str, context: ContextView | None, threads: int | None, device: str
+) -> Analyzer:
+    """Open a model with another context view than its own, at λ = 0 until one is chosen."""
+    scorer, _ = open_scorer(ModelName.of(model), threads, device, context)
+    return Analyzer(scorer, model=model, lambda_=0.0)

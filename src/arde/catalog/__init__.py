@@ -1,0 +1,1 @@
+"""What a model is: its name, its folder, and how each kind is opened."""

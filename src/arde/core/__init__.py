@@ -1,0 +1,1 @@
+"""The values, errors and formulas that every other package shares."""

@@ -1,0 +1,70 @@
+"""Writing files so that a failure never leaves half of one."""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from arde.core.errors import ArdeError
+
+BUNDLED = Path(__file__).parent.parent / "bundled"
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digest(value: object) -> str:
+    """Return a checksum of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
+
+
+def cache_folder() -> Path:
+    """Where downloads and LLM replies are kept."""
+    if chosen := os.environ.get("ARDE_CACHE"):
+        return Path(chosen)
+    import pooch
+
+    return Path(pooch.os_cache("arde"))
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path whose file or folder takes the place of `path` on success."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{path.stem}.{os.urandom(4).hex()}.tmp{path.suffix}")
+    try:
+        yield scratch
+        if scratch.is_dir() and path.is_dir():
+            # No rename replaces a full folder, so the old one steps aside first.
+            old = path.rename(path.with_name(f".{path.name}.{os.getpid()}.old"))
+            scratch.rename(path)
+            shutil.rmtree(old)
+        else:
+            if path.is_file():
+                shutil.copymode(path, scratch)
+            scratch.replace(path)
+    finally:
+        if scratch.is_dir():
+            shutil.rmtree(scratch)
+        else:
+            scratch.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", errors="replace")
+
+
+def check_file(path: Path) -> None:
+    if path.is_dir():
+        raise ArdeError(f"{path} is a folder. Give the path of a file in it.")
+    if not path.exists():
+        raise ArdeError(f"{path} does not exist. Check the path and its spelling.")
+    if path.is_file() and path.stat().st_size == 0:
+        raise ArdeError(f"{path} is empty. Export or save it again.")

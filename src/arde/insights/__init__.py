@@ -1,0 +1,1 @@
+"""Counts and conclusions, as plain functions of records."""

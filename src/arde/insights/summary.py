@@ -1,0 +1,116 @@
+"""Counting results by aspect and by topic, for the terminal and the workbook."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache
+
+from arde.core.record import AspectRecord, Record
+from arde.text.quotes import excerpt, readable
+from arde.text.terms import bare_term, fold_term
+
+NO_TOPIC = "(no topic)"
+WITH_ASPECT, NO_ASPECT, BLANK, FAILED = range(4)
+_MAX_NAME = 60
+_MAX_WORDINGS = 200  # kept for each aspect, so that memory does not grow with the input
+# A few words that do not break off in mid-phrase.
+_STANDS_ALONE = re.compile(r"(?:\S{1,20} ){0,3}(?!(?:a|an|and|for|in|my|of|the|to|with)$)\S{1,20}")
+
+
+def row_kind(record: Record) -> int:
+    if record.error:
+        return FAILED
+    return WITH_ASPECT if record.aspects else NO_ASPECT if record.text.strip() else BLANK
+
+
+def aspect_key(aspect: AspectRecord) -> str:
+    return fold_term(readable(aspect.term))
+
+
+@cache
+def share_interval(hits: int, total: int) -> tuple[float, float]:
+    from scipy.stats import binomtest
+
+    low, high = binomtest(hits, total).proportion_ci(method="wilson")
+    return float(low), float(high)
+
+
+@dataclass(slots=True)
+class Tally:
+    positive: int = 0
+    neutral: int = 0
+    negative: int = 0
+    spellings: Counter[str] = field(default_factory=Counter)
+    opinions: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    def add(self, spelling: str, aspect: AspectRecord) -> None:
+        sentiment = aspect.sentiment
+        setattr(self, sentiment, getattr(self, sentiment) + 1)
+        self.spellings[spelling] += 1
+        for opinion in aspect.opinions:
+            wording = readable(opinion.text).lower()
+            if _STANDS_ALONE.fullmatch(wording):
+                self.opinions[sentiment, wording] += round(100 * aspect.confidence)
+        if len(self.opinions) > 2 * _MAX_WORDINGS:
+            self.opinions = Counter(dict(self.opinions.most_common(_MAX_WORDINGS)))
+
+    @property
+    def name(self) -> str:
+        return excerpt(self.spellings.most_common(1)[0][0], _MAX_NAME)
+
+    @property
+    def mentions(self) -> int:
+        return self.positive + self.neutral + self.negative
+
+    def typical(self, sentiment: str) -> list[str]:
+        """Three opinion wordings with this sentiment: the commonest, weighted by confidence."""
+        return [text for (kind, text), _ in self.opinions.most_common() if kind == sentiment][:3]
+
+    def negative_interval(self) -> tuple[float, float]:
+        """Return the 95% Wilson interval for the share of mentions that are negative."""
+        return share_interval(self.negative, self.mentions)
+
+
+class Summary:
+    def __init__(self) -> None:
+        self.aspects: dict[str, Tally] = defaultdict(Tally)
+        self._topics: dict[str, Tally] = defaultdict(Tally)
+        self.reviews = self.blank = self.without_aspect = self.failed = 0
+
+    @classmethod
+    def of(cls, records: Iterable[Record]) -> "Summary":
+        summary = cls()
+        for record in records:
+            summary.add(record)
+        return summary
+
+    def add(self, record: Record) -> None:
+        self.reviews += 1
+        kind = row_kind(record)
+        self.failed += kind == FAILED
+        self.blank += kind == BLANK
+        self.without_aspect += kind == NO_ASPECT
+        for aspect in record.aspects:
+            self.aspects[aspect_key(aspect)].add(bare_term(readable(aspect.term)), aspect)
+            topic = aspect.topic or NO_TOPIC
+            self._topics[topic].add(topic, aspect)
+
+    @property
+    def topics(self) -> dict[str, Tally]:
+        """Empty unless some aspect has a topic."""
+        return self._topics if self._topics.keys() - {NO_TOPIC} else {}
+
+    def top(self, sentiment: str, count: int) -> list[Tally]:
+        """Most mentions with this sentiment first; among equals, the most one-sided."""
+        found = [tally for tally in self.aspects.values() if getattr(tally, sentiment)]
+        return sorted(found, key=lambda tally: (-getattr(tally, sentiment), tally.mentions))[:count]
+
+    def totals(self) -> dict[str, int]:
+        return {
+            "Reviews": self.reviews,
+            "Aspect mentions": sum(tally.mentions for tally in self.aspects.values()),
+            "Reviews with no aspect found": self.without_aspect,
+            "Blank reviews": self.blank,
+            "Rows with an error": self.failed,
+        }

@@ -1,1 +1,0 @@
-"""Review tables in, results out, labelled data and model folders."""

@@ -1,0 +1,1 @@
+"""The position-bias paper's six networks."""

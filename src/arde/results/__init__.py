@@ -1,0 +1,60 @@
+"""Writing results in the format that a file's name asks for, and reading them back."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from arde.core.errors import ArdeError, require_extra
+from arde.core.files import check_file, replacing
+from arde.core.record import Record
+from arde.results.csv_file import read_csv, write_csv
+from arde.results.flat import Layout
+from arde.results.json_lines import read_json_lines, write_json_lines
+from arde.results.parquet_file import read_parquet, write_parquet
+from arde.results.xlsx_file import read_xlsx, write_xlsx
+
+_FLAT_WRITERS = {".csv": write_csv, ".xlsx": write_xlsx, ".parquet": write_parquet}
+_FLAT_READERS = {".csv": read_csv, ".xlsx": read_xlsx, ".parquet": read_parquet}
+RESULT_SUFFIXES = (".csv", ".xlsx", ".jsonl", ".parquet")
+
+
+def check_output(path: Path, suffixes: Sequence[str], inputs: Iterable[Path]) -> None:
+    """Fail before the work, not after it."""
+    if any(given.exists() and path.exists() and path.samefile(given) for given in inputs):
+        raise ArdeError(
+            f"{path} is an input of this run, and would be replaced. Choose another name."
+        )
+    if path.suffix.lower() not in suffixes or (path.exists() and not path.is_file()):
+        raise ArdeError(
+            f"Cannot write {path}. Give a file name that ends in {' or '.join(suffixes)}."
+        )
+    if path.suffix.lower() == ".parquet":
+        require_extra("parquet", "Writing Parquet")
+    folder = next(parent for parent in path.resolve().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise ArdeError(f"Cannot write {path}: {folder} is not a writable folder. Choose another.")
+
+
+def write_results(
+    path: Path, records: Iterable[Record], columns: list[str], text_column: str
+) -> None:
+    """`records` is read more than once. `path` changes only when the new file is complete."""
+    with replacing(path) as scratch:
+        if writer := _FLAT_WRITERS.get(path.suffix.lower()):
+            every = dict.fromkeys(columns)
+            for record in records:  # JSON rows may bring new keys at any point
+                every.update(dict.fromkeys(record.fields))
+            writer(scratch, records, Layout(list(every), text_column))
+        else:
+            write_json_lines(scratch, records)
+
+
+class StoredResults:
+    """The records of a result file, which can be iterated again and again."""
+
+    def __init__(self, path: Path) -> None:
+        check_file(path)
+        self.path = path
+
+    def __iter__(self) -> Iterator[Record]:
+        return _FLAT_READERS.get(self.path.suffix.lower(), read_json_lines)(self.path)

@@ -1,0 +1,128 @@
+"""Records as a flat table: a line for each aspect, beside the original columns."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from msgspec import Struct, inspect
+
+from arde.core.record import AspectRecord, Cells, Record, not_results, read_record
+from arde.tables.table import name_key
+from arde.text.cleaning import encodable
+from arde.text.quotes import quotes
+
+# The columns of format 1, each with the field that it holds. Their order is part of the format.
+_ASPECT_COLUMNS = {"aspect": "term"} | {
+    name: name for name in ("sentiment", "confidence", "opinions", "topic", "quote", "start", "end")
+}
+_RECORD_COLUMNS = {
+    "not_mentioned": "not_mentioned",
+    "error": "error",
+    "arde_model": "model",
+    "arde_lambda": "lambda",
+    "arde_text_column": "text_column",
+    "arde_format": "format",
+}
+_FORMAT_1 = [*_ASPECT_COLUMNS, *_RECORD_COLUMNS]
+_NO_COLUMN = {"row", "text", "fields", "aspects", "calibrated", "normal", "context"}
+_SCALARS = {inspect.IntType: int, inspect.FloatType: float, inspect.BoolType: bool}
+# A longer review is written on its first line only, or it would be repeated thousands of times.
+REPEAT_LIMIT = 10_000
+_LIST = "; "
+
+
+def _field_types(struct: type[Struct]) -> dict[str, type]:
+    """Return the cell type of each field that has a column. Lists are joined into text."""
+    types = {}
+    for field in inspect.type_info(struct).fields:  # type: ignore[attr-defined]
+        kind = getattr(field.type, "types", [field.type])[0]  # less None
+        types[field.encode_name] = _SCALARS.get(type(getattr(kind, "type", kind)), str)
+    return {name: kind for name, kind in types.items() if name not in _NO_COLUMN}
+
+
+_TYPES = _field_types(AspectRecord) | _field_types(Record)
+# Any other field gets a column of its own name, after those of format 1.
+_ASPECT_COLUMNS |= {n: n for n in _field_types(AspectRecord) if n not in _ASPECT_COLUMNS.values()}
+_RECORD_COLUMNS |= {n: n for n in _field_types(Record) if n not in _RECORD_COLUMNS.values()}
+_FIELDS = _ASPECT_COLUMNS | _RECORD_COLUMNS
+RESULT_COLUMNS = {name: _TYPES.get(_FIELDS[name], str) for name in (*_FORMAT_1, *_FIELDS)}
+
+
+@dataclass(frozen=True)
+class Layout:
+    columns: list[str]  # the input's, in its order
+    text_column: str
+
+    def header(self) -> list[str]:
+        """Return the names. A result column that has an original one's name gains a prefix."""
+        taken = {name_key(column) for column in self.columns}
+
+        def free(name: str) -> str:
+            return free(f"arde_{name}") if name_key(name) in taken else name
+
+        return [free("row"), *map(encodable, self.columns), *map(free, RESULT_COLUMNS)]
+
+    def lines(self, records: Iterable[Record]) -> Iterator[list[Any]]:
+        for record in records:
+            original = record.fields | {self.text_column: record.text}
+            shared = _values(record) | {"text_column": self.text_column}
+            shared["not_mentioned"] = _LIST.join(record.not_mentioned) or None
+            for found in list(_aspect_values(record)) or [{}]:
+                values = shared | found
+                cells = [record.row, *map(original.get, self.columns)]
+                cells += [values.get(_FIELDS[name]) for name in RESULT_COLUMNS]
+                yield [encodable(cell) if isinstance(cell, str) else cell for cell in cells]
+                if len(record.text) > REPEAT_LIMIT:
+                    original[self.text_column] = None
+
+
+def _values(struct: Struct) -> Cells:
+    names = zip(struct.__struct_encode_fields__, struct.__struct_fields__, strict=True)
+    return {stored: getattr(struct, name) for stored, name in names}
+
+
+def _aspect_values(record: Record) -> Iterator[Cells]:
+    spans = [(aspect.start, aspect.end) for aspect in record.aspects]
+    for aspect, quote in zip(record.aspects, quotes(record.text, spans), strict=True):
+        opinions = _LIST.join(opinion.text for opinion in aspect.opinions) or None
+        yield _values(aspect) | {"opinions": opinions, "quote": "".join(quote)}
+
+
+def gather(header: Sequence[str], lines: Iterable[Sequence[Any]], source: str) -> Iterator[Record]:
+    """Yield the records of a flat table, whose column `arde_format` ends those of format 1."""
+    end = max((i + 1 for i, name in enumerate(header) if name.endswith("arde_format")), default=0)
+    split = end - len(_FORMAT_1)
+    if split < 2:
+        raise not_results(source)
+    names = [*_FORMAT_1, *(name.rpartition("arde_")[2] for name in header[end:])]
+    for row, group in groupby((line for line in lines if any(line)), key=lambda line: line[0]):
+        where, same_row = f"{source}, row {row}", list(group)
+        try:
+            found = [dict(zip(names, line[split:], strict=True)) for line in same_row]
+            fields = dict(zip(header[1:split], same_row[0][1:split], strict=True))
+            stored = _filled(found[0], _RECORD_COLUMNS)
+            stored |= {
+                "row": row,
+                "text": fields.pop(stored["text_column"]) or "",
+                "fields": fields,
+                "aspects": [_aspect(cells) for cells in found if cells["sentiment"]],
+                "not_mentioned": _parts(found[0]["not_mentioned"]),
+            }
+        except (KeyError, ValueError):
+            raise not_results(where) from None
+        yield read_record(stored, where)
+
+
+def _filled(cells: Cells, columns: dict[str, str]) -> Cells:
+    """Return the fields that these columns hold. An empty cell leaves its field's default."""
+    return {f: cells[name] for name, f in columns.items() if cells.get(name) not in (None, "")}
+
+
+def _parts(cell: str | None) -> list[str]:
+    return cell.split(_LIST) if cell else []
+
+
+def _aspect(cells: Cells) -> Cells:
+    opinions = [{"text": text} for text in _parts(cells["opinions"])]
+    return _filled(cells, _ASPECT_COLUMNS) | {"opinions": opinions}

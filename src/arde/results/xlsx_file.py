@@ -1,0 +1,147 @@
+"""Results as an Excel workbook: a summary, the lines, and whatever outgrows a cell."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from arde.core.errors import ArdeError
+from arde.core.record import Record, not_results
+from arde.insights.summary import Summary
+from arde.results.flat import Layout, gather
+from arde.tables.table import cell_text
+from arde.tables.workbook import Workbook, sheet_rows
+
+MAX_ROWS = 1_048_576
+MAX_COLUMNS = 16_384
+MAX_CELL = 32_767  # in UTF-16 units, of which an emoji takes two
+LINES, SUMMARY, TOPICS, LONG_TEXT = "Aspects", "Summary", "Topics", "Long text"
+_COUNT_COLUMNS = (
+    "mentions",
+    "negative",
+    "neutral",
+    "positive",
+    "share negative",
+    "95% from",
+    "95% to",
+)
+
+
+def _pieces(text: str) -> Iterator[str]:
+    while text:
+        piece = text[:MAX_CELL]
+        if (excess := len(piece.encode("utf-16-le", "replace")) // 2 - MAX_CELL) > 0:
+            piece = piece[: max(MAX_CELL // 2, len(piece) - excess)]
+        yield piece
+        text = text[len(piece) :]
+
+
+class _Sheets:
+    """A sheet that continues as "Name 2" when Excel's rows run out."""
+
+    def __init__(self, book: Any, name: str, header: Sequence[str], widths: Sequence[int]) -> None:
+        self.book, self.name, self.header, self.widths = book, name, header, widths
+        self.count, self.row = 0, MAX_ROWS
+        self.sheet: Any = None
+
+    def add(self, cells: Sequence[Any], styles: Sequence[Any] = ()) -> None:
+        if self.row == MAX_ROWS:
+            self._start()
+        for column, cell in enumerate(cells):
+            self._write(column, cell, styles[column] if styles else None)
+        self.row += 1
+
+    def _start(self) -> None:
+        self.count, self.row = self.count + 1, 0
+        self.sheet = self.book.add_worksheet(f"{self.name} {self.count}".removesuffix(" 1"))
+        for column, width in enumerate(self.widths):
+            self.sheet.set_column(column, column, width)
+        self.sheet.freeze_panes(1, 0)
+        self.sheet.autofilter(0, 0, MAX_ROWS - 1, len(self.header) - 1)
+        self.sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+        style = self.book.add_format({"bold": True, "bg_color": "#E8ECF1", "bottom": 1})
+        self.add(self.header, [style] * len(self.header))
+
+    def _write(self, column: int, cell: Any, style: Any) -> None:
+        if isinstance(cell, bool):
+            self.sheet.write_boolean(self.row, column, cell, style)
+        elif isinstance(cell, int | float) and abs(cell) < 1e15:  # Excel keeps 15 digits
+            self.sheet.write_number(self.row, column, cell, style)
+        elif (text := cell_text(cell)).startswith("<r>") and text.endswith("</r>"):
+            # XlsxWriter would copy such a string into the sheet as raw XML.
+            self.sheet.write_rich_string(self.row, column, text[0], text[1], text[2:])
+        elif text:
+            self.sheet.write_string(self.row, column, text, style)
+
+
+def write_xlsx(path: Path, records: Iterable[Record], layout: Layout) -> None:
+    import xlsxwriter
+
+    header = layout.header()
+    if len(header) > MAX_COLUMNS:
+        raise ArdeError(
+            f"Excel holds {MAX_COLUMNS:,} columns, not {len(header):,}. Write CSV instead."
+        )
+    wide = {layout.text_column: 60, "quote": 60, "aspect": 22, "opinions": 26}
+    # The outer file reports a full disk as OSError; the library would wrap it.
+    with path.open("wb") as file, xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+        book.use_zip64()
+        _write_summary(book, Summary.of(records))
+        lines = _Sheets(book, LINES, header, [wide.get(n, min(30, len(n) + 6)) for n in header])
+        long_text = _Sheets(book, LONG_TEXT, ("line", "column", "continuation"), (10, 10, 120))
+        for number, cells in enumerate(layout.lines(records), 1):
+            rest = []
+            for column, cell in enumerate(cells):
+                if (
+                    isinstance(cell, str | list | dict)
+                    and len(text := cell_text(cell)) * 2 > MAX_CELL
+                ):
+                    cells[column], *more = _pieces(text)
+                    rest += [(number, column + 1, piece) for piece in more]
+            lines.add(cells)
+            for continuation in rest:
+                long_text.add(continuation)
+
+
+def _write_summary(book: Any, summary: Summary) -> None:
+    percent = book.add_format({"num_format": "0%"})
+    for name, kind, tallies in (
+        (SUMMARY, "aspect", summary.aspects),
+        (TOPICS, "topic", summary.topics),
+    ):
+        sheets = _Sheets(
+            book, name, (kind, *_COUNT_COLUMNS, "what complaints say"), (34, *[16] * 7, 50)
+        )
+        for tally in sorted(tallies.values(), key=lambda t: (-t.negative, -t.mentions)):
+            counts = tally.mentions, tally.negative, tally.neutral, tally.positive
+            shares = tally.negative / tally.mentions, *tally.negative_interval()
+            cells = tally.name, *counts, *shares, ", ".join(tally.typical("negative"))
+            sheets.add(cells, [*[None] * 5, *[percent] * 3, None])
+        if name == SUMMARY:
+            sheets.add(())
+            for label, count in summary.totals().items():
+                sheets.add((label, count))
+
+
+def read_xlsx(path: Path) -> Iterator[Record]:
+    book = Workbook(path)
+    if LINES not in book.sheets:
+        raise not_results(str(path))
+
+    def body(name: str) -> Iterator[list[str]]:
+        for sheet in (sheet for sheet in book.sheets if sheet.rstrip(" 0123456789") == name):
+            rows = sheet_rows(book.sheet(sheet))
+            next(rows, None)
+            yield from rows
+
+    rest: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for line, column, piece, *_ in body(LONG_TEXT):
+        rest[line].append((column, piece))
+
+    def whole_lines() -> Iterator[list[str]]:
+        for number, cells in enumerate(body(LINES), 1):
+            for column, piece in rest.get(str(number), ()):
+                cells[int(column) - 1] += piece
+            yield cells
+
+    return gather(next(sheet_rows(book.sheet(LINES)), []), whole_lines(), str(path))

@@ -1,0 +1,80 @@
+"""What every reader of reviews produces."""
+
+import datetime
+import json
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from arde.core.errors import ArdeError, shorten
+from arde.core.record import Cells
+
+SAMPLE_ROWS = 500
+PLAIN_COLUMN = "text"  # the name of the only column, where the input names none
+
+
+class Row(NamedTuple):
+    place: str  # where a person finds it: "line 7"
+    values: Cells
+    error: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table:
+    name: str
+    columns: list[str]
+    text_column: str
+    rows: Iterator[Row]
+    share_read: Callable[[], float | None] = lambda: None
+
+
+def name_key(name: object) -> str:
+    """Equal for "Review Text", " review_text " and "reviewText"."""
+    letters = "".join(filter(str.isalnum, str(name).casefold()))
+    return letters or str(name).strip()
+
+
+def find_column(columns: Sequence[str], wanted: str, source: str, flag: str) -> str:
+    if wanted in columns:
+        return wanted
+    matches = [column for column in columns if name_key(column) == name_key(wanted)]
+    if len(matches) == 1:
+        return matches[0]
+    raise ArdeError(
+        f"{source} has no column {shorten(wanted)}. "
+        + (f"Give {flag} one of: {list_names(matches or columns)}." if columns else f"Drop {flag}.")
+    )
+
+
+def list_names(names: Sequence[str]) -> str:
+    shown = ", ".join(shorten(name) for name in names[:30])
+    return shown + (f" and {len(names) - 30} more" if len(names) > 30 else "")
+
+
+def json_value(value: Any) -> Any:
+    """A value that JSON can hold."""
+    match value:
+        case float() if not math.isfinite(value):
+            return None
+        case None | bool() | int() | float() | str():
+            return value
+        case dict():
+            return {str(key): json_value(item) for key, item in value.items()}
+        case list() | tuple():
+            return [json_value(item) for item in value]
+        case bytes():
+            return value.decode("utf-8", errors="backslashreplace")
+        case datetime.datetime():
+            return value.isoformat(sep=" ").removesuffix(" 00:00:00")
+    return str(value)
+
+
+def cell_text(value: Any) -> str:
+    """A value as a CSV export would spell it."""
+    match value := json_value(value):
+        case None:
+            return ""
+        case str():
+            return value
+    return json.dumps(value, ensure_ascii=False)

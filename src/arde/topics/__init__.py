@@ -1,0 +1,1 @@
+"""Sorting results into the user's topics."""
