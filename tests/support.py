@@ -2,12 +2,15 @@
 
 import json
 import random
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 from xml.sax.saxutils import escape
 
+from arde.analysis.findings import find
 from arde.core.record import make_record
-from arde.core.types import LABELS, Aspect, Document, Example, Sentiment, Target
+from arde.core.types import LABELS, Aspect, Clause, Document, Example, Sentiment, Target
+from arde.text.clauses import text_clauses
 
 ROOT = Path(__file__).parent.parent
 RELEASE = ROOT / "tests" / "release" / "eb03cb0"
@@ -106,8 +109,12 @@ def record(row, text, found=(), topic=None, **fields):
         )
         for term, sentiment in found
     ]
-    document = Document(text=text, aspects=aspects, not_mentioned=[], calibrated=True)
-    return make_record("test", 0.5, row, text, fields, document)
+    findings = find(text, aspects, [Clause(*span) for span in text_clauses(text)], unnamed=False)
+    findings = [replace(finding, topic=topic) for finding in findings]
+    document = Document(
+        text=text, aspects=aspects, not_mentioned=[], calibrated=True, findings=findings
+    )
+    return make_record("test", 0.5, row, text, fields, document, "review")
 
 
 def pairs(document):

@@ -11,7 +11,7 @@ from arde.analysis.analyzer import Analyzer
 from arde.analysis.loading import from_function, load
 from arde.analysis.run import analyze_file
 from arde.core.errors import ArdeError
-from arde.core.types import Aspect, Document, Opinion, Sentiment
+from arde.core.types import Aspect, Document, Finding, Opinion, Sentiment
 
 __version__ = "0.1.0"
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "ArdeError",
     "Aspect",
     "Document",
+    "Finding",
     "Opinion",
     "Sentiment",
     "analyze_file",

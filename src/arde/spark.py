@@ -13,7 +13,7 @@ from arde.analysis.loading import Choices, PathLike
 from arde.catalog.folder import folder_contents
 from arde.catalog.names import DEFAULT_MODEL, ModelName
 from arde.core.errors import ArdeError, require_extra
-from arde.core.record import AspectRecord, plain
+from arde.core.record import Record, plain
 from arde.core.types import LABELS, Document
 from arde.text.requests import Request, check_requests
 
@@ -46,6 +46,7 @@ class _Task:
     files: dict[str, bytes]
     requests: list[Request] | None
     text_index: int
+    more: list[str]  # the fields that get columns after the first two
     added: Any  # the Arrow schema of the new columns
 
     def _analyzer(self) -> Analyzer:
@@ -68,9 +69,10 @@ class _Task:
             texts = batch.column(self.text_index).to_pylist()
             results = self._analyzer().run_jobs((t, self.requests) for t in texts if t is not None)
             found = [None if text is None else next(results) for text in texts]
-            aspects = [plain(r.aspects) if isinstance(r, Document) else None for r in found]
+            documents = [plain(r) if isinstance(r, Document) else {} for r in found]
+            aspects, *more = ([d.get(name) for d in documents] for name in ("aspects", *self.more))
             errors = [str(r) if isinstance(r, ArdeError) else None for r in found]
-            for field, values in zip(self.added, (aspects, errors), strict=True):
+            for field, values in zip(self.added, (aspects, errors, *more), strict=True):
                 batch = batch.append_column(field, pyarrow.array(values, field.type))
             yield batch
 
@@ -84,10 +86,13 @@ def analyze(
     lambda_: float | None = None,
     aspects: Iterable[Request] | None = None,
     topics: PathLike | Mapping[str, Sequence[str]] | None = None,
+    findings: str | None = None,
+    language: str | None = None,
 ) -> Any:
     """Add `output`, an array of aspects, and `<output>_error`, which says why a row has none.
 
-    A null text gives null in both. The other arguments are those of `arde.load` and `pipe`. A model
+    `findings` and `language` name further columns to add, for those fields.
+    A null text gives null in all. The other arguments are those of `arde.load` and `pipe`. A model
     folder and a topics file are read here on the driver; executors need only the arde package.
     """
     require_extra("spark", "arde.spark")
@@ -96,18 +101,23 @@ def analyze(
     if dict(df.dtypes).get(column) != "string":
         strings = ", ".join(name for name, kind in df.dtypes if kind == "string")
         raise ArdeError(f"The DataFrame has no string column {column!r}. Choose from: {strings}.")
-    if taken := {output.lower(), f"{output}_error".lower()} & {name.lower() for name in df.columns}:
-        raise ArdeError(f"The DataFrame already has a column {taken.pop()!r}. Pass another output.")
+    more = {field: name for field, name in (("findings", findings), ("language", language)) if name}
+    names = [output, f"{output}_error", *more.values()]
+    taken = [name.lower() for name in (*df.columns, *names)]
+    for name in names:
+        if taken.count(name.lower()) > 1:
+            raise ArdeError(f"The DataFrame already has a column {name!r}. Pass another output.")
     choices = Choices.checked(model, lambda_, topics, threads=None, device=None)
     choices.open()  # a bad model fails here, not in every task
-    aspects_type = _spark_type(inspect.type_info(list[AspectRecord]))
-    casts = df.selectExpr(f"cast(null as {aspects_type})", "cast(null as string)")
-    added = casts.toDF(output, f"{output}_error").schema
+    types = {f.name: _spark_type(f.type) for f in inspect.type_info(Record).fields}  # type: ignore[attr-defined]
+    casts = df.selectExpr(*(f"cast(null as {types[f]})" for f in ("aspects", "error", *more)))
+    added = casts.toDF(*names).schema
     task = _Task(
         choices=choices,
         files=folder_contents(choices.model),
         requests=check_requests(aspects),
         text_index=df.columns.index(column),
+        more=list(more),
         added=to_arrow_schema(added),
     )
     return df.mapInArrow(task.run, type(added)([*df.schema.fields, *added.fields]))

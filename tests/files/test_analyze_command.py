@@ -38,7 +38,7 @@ def test_a_pipe_gets_one_record_for_each_row(cli, reviews):
     assert (
         first.items()
         >= {
-            "format": 1,
+            "format": 2,
             "model": "default",
             "lambda": 0,
             "row": 1,

@@ -59,7 +59,7 @@ def test_xlsx_has_a_summary_and_no_formula(tmp_path):
     assert book.sheetnames == ["Summary", "Aspects"]
     assert [cell.value for cell in book["Summary"][2][:5]] == ["cake", 1, 1, 0, 0]
     assert [cell.value for cell in book["Aspects"]["C"][4:10]] == HOSTILE[:6]
-    assert {cell.data_type for row in book["Aspects"] for cell in row} == {"s", "n"}
+    assert {cell.data_type for row in book["Aspects"] for cell in row} == {"s", "n", "b"}
 
 
 def test_xlsx_loses_nothing_past_excels_limits(tmp_path, monkeypatch):

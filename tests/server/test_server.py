@@ -10,6 +10,7 @@ import sys
 import time
 from contextlib import contextmanager
 
+import msgspec
 import pytest
 import requests
 from playwright.sync_api import expect
@@ -46,7 +47,9 @@ def test_answers_have_the_shape_of_json_lines(url, cli):
     texts = ["Great food, slow service.", "Nice view."]
     expected = cli("analyze", "--text", texts[0], "--text", texts[1]).records
     body = post(url, json={"texts": texts}).json()
-    assert body == {"results": expected} == AnalyzeResponse(**body).model_dump(by_alias=True)
+    assert (
+        body == {"results": expected} == msgspec.to_builtins(msgspec.convert(body, AnalyzeResponse))
+    )
     assert post(url, json={"text": texts[0]}).json() == {"results": expected[:1]}
 
 

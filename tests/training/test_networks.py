@@ -33,7 +33,7 @@ def name(design):
 
 @pytest.fixture(autouse=True)
 def small_and_seeded(monkeypatch):
-    monkeypatch.setattr("arde.models.building.RECURRENT_UNITS", 16)
+    monkeypatch.setattr("arde.papers.networks.building.RECURRENT_UNITS", 16)
     torch.manual_seed(0)
 
 

@@ -1,6 +1,5 @@
 """The code that makes the shipped weights."""
 
-
 import numpy as np
 import pytest
 from distillation import with_teacher

@@ -129,9 +129,9 @@ def test_a_resumed_run_ends_as_an_unbroken_one(encoder, tmp_path, caplog):
 
 @pytest.mark.parametrize(
     ("recipe", "native", "halved"),
-    [(Recipe.ROBUST, True, True), (Recipe.ROBUST, False, False), (Recipe.PAPER, True, False)],
+    [(Recipe.ROBUST, True, True), (Recipe.ROBUST, False, False), (Recipe.PAPER, True, True)],
 )
-def test_only_the_robust_recipe_uses_bfloat16_and_only_where_it_is_native(
+def test_encoders_train_in_bfloat16_only_where_it_is_native(
     recipe, native, halved, encoder, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native})

@@ -2,18 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from arde.analysis.findings import find
 from arde.core.calibration import Calibration
 from arde.core.debias import decide
 from arde.core.errors import ArdeError, shorten
 from arde.core.limits import MAX_REVIEW_CHARS
-from arde.core.types import LABELS, Array, Aspect, Document, Opinion, Span
+from arde.core.types import LABELS, Array, Aspect, Clause, Document, Finding, Opinion, Span
 from arde.scorers.base import Query, Scorer, Scores
+from arde.text.clauses import rule_clauses
 from arde.text.cleaning import clean
+from arde.text.language import language_of
 from arde.text.passages import Passage, locate, passages
 from arde.text.requests import Request, check_requests, resolve_requests
 from arde.topics.matching import Topics
@@ -37,6 +40,7 @@ class _Plan:
     """What one text needs from the scorer."""
 
     text: str
+    cleaned: str
     parts: list[Passage]  # one for each query
     queries: list[Query]
     owners: list[list[Span]] | None  # for each query's spans, the requested span that it serves
@@ -54,12 +58,14 @@ class Analyzer:
         lambda_: float,
         calibration: Calibration | None = None,
         topics: Topics | None = None,
+        languages: Sequence[str] | None = None,
         fingerprint: str = "",
         reopen: Callable[[], "Analyzer"] | None = None,
     ) -> None:
         self.model = model
         self.lambda_ = lambda_
         self.scorer = scorer
+        self.languages = languages  # that the model reads; None where that is not known
         self._calibration = calibration
         self._topics = topics
         self.fingerprint = fingerprint  # of the weights and the topics
@@ -126,7 +132,12 @@ class Analyzer:
         parts = passages(cleaned, self.scorer.window_bytes)
         if requests is None:
             return _Plan(
-                text, parts, [Query(cleaned[p.start : p.end], None) for p in parts], None, []
+                text,
+                cleaned,
+                parts,
+                [Query(cleaned[p.start : p.end], None) for p in parts],
+                None,
+                [],
             )
         spans, not_mentioned = resolve_requests(cleaned, requests)
         asked: dict[Passage, list[tuple[Span, Span]]] = defaultdict(list)
@@ -135,7 +146,7 @@ class Analyzer:
                 asked[parts[index]].append((local, span))
         queries = [Query(cleaned[p.start : p.end], [s for s, _ in asked[p]]) for p in asked]
         owners = [[span for _, span in pairs] for pairs in asked.values()]
-        return _Plan(text, list(asked), queries, owners, not_mentioned)
+        return _Plan(text, cleaned, list(asked), queries, owners, not_mentioned)
 
     def _answer(self, plans: Sequence[_Plan | ArdeError]) -> Iterator[Document | ArdeError]:
         queries = [query for plan in plans if isinstance(plan, _Plan) for query in plan.queries]
@@ -149,13 +160,25 @@ class Analyzer:
             if len(scores) < len(own):
                 yield next(answer for answer in own if isinstance(answer, ArdeError))
                 continue
-            readings = _found(plan, scores) if plan.owners is None else _requested(plan, scores)
-            yield Document(
-                text=plan.text,
-                aspects=[self._aspect(plan.text, reading) for reading in readings],
-                not_mentioned=plan.not_mentioned,
-                calibrated=self._calibration is not None,
-            )
+            yield self._document(plan, scores)
+
+    def _document(self, plan: _Plan, scores: list[Scores]) -> Document:
+        everything = plan.owners is None
+        readings = _found(plan, scores) if everything else _requested(plan, scores)
+        aspects = [self._aspect(plan.text, reading) for reading in readings]
+        findings = find(plan.text, aspects, list(_clauses(plan, scores)), unnamed=everything)
+        if self._topics:
+            findings = _with_topics(findings, self._topics)
+        language = language_of(plan.cleaned)
+        return Document(
+            text=plan.text,
+            aspects=[finding.aspect for finding in findings if finding.aspect],
+            not_mentioned=plan.not_mentioned,
+            calibrated=self._calibration is not None,
+            findings=findings,
+            language=language,
+            readable=not language or not self.languages or language in self.languages,
+        )
 
     def _aspect(self, text: str, reading: _Reading) -> Aspect:
         (start, end), normal, context, opinions = reading
@@ -170,8 +193,27 @@ class Analyzer:
             normal=dict(zip(LABELS, normal.tolist(), strict=True)),
             context=dict(zip(LABELS, context.tolist(), strict=True)),
             opinions=[Opinion(text[a:b], a, b) for a, b in opinions],
-            topic=self._topics.assign(text[start:end]) if self._topics else None,
         )
+
+
+def _with_topics(findings: list[Finding], topics: Topics) -> list[Finding]:
+    return [
+        replace(f, topic=topic, aspect=f.aspect and replace(f.aspect, topic=topic))
+        for f, topic in zip(findings, topics.of_findings(findings), strict=True)
+    ]
+
+
+def _clauses(plan: _Plan, scores: list[Scores]) -> Iterator[Clause]:
+    """Yield the clauses in text order. Where windows overlap, each keeps the part that it owns."""
+    for part, answer in sorted(zip(plan.parts, scores, strict=True), key=lambda pair: pair[0]):
+        clauses = answer.clauses
+        if clauses is None:
+            sentence = plan.cleaned[part.start : part.end]
+            clauses = [Clause(*span) for span in rule_clauses(sentence, answer.spans)]
+        for clause in (clause.shifted(part.start) for clause in clauses):
+            if part.own_start <= (clause.start + clause.end) // 2 < part.own_end:
+                start, end = max(clause.start, part.own_start), min(clause.end, part.own_end)
+                yield clause._replace(start=start, end=end)
 
 
 def _raising(results: Iterable[Document | ArdeError]) -> Iterator[Document]:

@@ -8,7 +8,7 @@ from uuid import uuid4
 
 from arde.analysis.analyzer import Analyzer
 from arde.catalog.names import DEFAULT_MODEL, ModelName
-from arde.catalog.opening import open_scorer, with_extraction
+from arde.catalog.opening import languages, open_scorer, with_extraction
 from arde.core.debias import check_lambda
 from arde.core.design import ContextView
 from arde.core.errors import ArdeError, shorten
@@ -58,6 +58,7 @@ class Choices:
             lambda_=saved.lambda_ if self.lambda_ is None else self.lambda_,
             calibration=saved.calibration if self.lambda_ in (None, saved.lambda_) else None,
             topics=topics,
+            languages=languages(self.model, saved),
             fingerprint=digest([repr(saved), topics and topics.examples]),
             reopen=partial(open_once, replace(self, model=self.model.absolute())),
         )

@@ -53,6 +53,6 @@ def analyse_table(
                 raise BadRowError(f"{outcome} To record bad rows and go on, add --on-error skip.")
         fields = {name: value for name, value in row.values.items() if name != column}
         text = cell_text(row.values.get(column))
-        yield make_record(analyzer.model, analyzer.lambda_, number, text, fields, outcome)
+        yield make_record(analyzer.model, analyzer.lambda_, number, text, fields, outcome, column)
     if not number:
         raise BadRowError(f"{table.name} has a header but no reviews. Export it again.")

@@ -17,7 +17,7 @@ from arde.core.files import sha256, write_text
 from arde.core.manifest import Encoder, Manifest
 from arde.core.types import LABELS
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "arde.json"
 TOKENIZER = "tokenizer.json"
 WEIGHTS = "model.onnx"
@@ -62,6 +62,8 @@ def write_manifest(folder: Path, manifest: Manifest, files: Sequence[str] = _MOD
         "context": manifest.context,
         "extraction_threshold": manifest.extraction_threshold,
         "finds_opinions": manifest.finds_opinions,
+        "clause_thresholds": manifest.clause_thresholds,
+        "languages": manifest.languages,
         "max_tokens": manifest.max_tokens,
         "training": manifest.training,
         "encoder": manifest.encoder,
@@ -133,6 +135,10 @@ def _parse(content: dict[str, Any], files: Sequence[str]) -> Manifest | Wrapper:
         calibration=calibration,
         extraction_threshold=None if threshold is None else float(threshold),
         finds_opinions=bool(content["finds_opinions"]),
+        clause_thresholds=msgspec.convert(
+            content.get("clause_thresholds"), tuple[float, float, float] | None
+        ),
+        languages=msgspec.convert(content.get("languages"), tuple[str, ...] | None),
         training=dict(content["training"]),
         files={name: content["files"][name] for name in files},
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 from arde.catalog.folder import TOKENIZER, WEIGHTS, Wrapper, damaged, read_folder
-from arde.catalog.names import DEFAULT_MODEL, Kind, ModelName
+from arde.catalog.names import DEFAULT_MODEL, SHIPPED_MODELS, Kind, ModelName
 from arde.core.design import ContextView
 from arde.core.errors import ArdeError, require_extra
 from arde.core.manifest import Manifest
@@ -47,6 +47,12 @@ def open_scorer(
     if isinstance(saved, Wrapper):
         return _open_wrapped(ModelName.of(saved.model), threads, device), saved
     return open_folder(model.folder, saved, threads, device), saved
+
+
+def languages(model: ModelName, saved: Manifest | Wrapper) -> tuple[str, ...] | None:
+    """Return the languages that a model reads. A shipped one that names none reads English."""
+    named = saved.languages if isinstance(saved, Manifest) else None
+    return named or (("en",) if model.kind in SHIPPED_MODELS.values() else None)
 
 
 def with_extraction(scorer: Scorer, threads: int | None) -> Scorer:

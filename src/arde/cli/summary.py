@@ -22,18 +22,22 @@ def new_table(title: str, *columns: str, numbers: range = range(0)) -> Table:
 
 def show_record(console: Console, record: Record) -> None:
     console.print(plain(record.text, "bold"))
-    if record.aspects:
-        table = new_table("", "aspect", "sentiment", "confidence", "opinion", numbers=range(2, 3))
-        for aspect in record.aspects:
+    if record.findings:
+        columns = "finding", "aspect", "sentiment", "confidence", "opinion"
+        table = new_table("", *columns, numbers=range(3, 4))
+        for finding in record.findings:
+            aspect, topic = finding.aspect, f"({finding.topic})" if finding.topic else ""
+            kind = finding.sentiment + ", request" * finding.request
             table.add_row(
-                plain(aspect.term + (f" ({aspect.topic})" if aspect.topic else "")),
-                plain(aspect.sentiment, SENTIMENT_STYLES[aspect.sentiment]),
-                f"{aspect.confidence:.0%}",
-                plain(", ".join(opinion.text for opinion in aspect.opinions)),
+                plain(finding.text),
+                plain(f"{aspect.term if aspect else ''} {topic}".strip()),
+                plain(kind, SENTIMENT_STYLES[finding.sentiment]),
+                f"{finding.confidence:.0%}",
+                plain(", ".join(opinion.text for opinion in aspect.opinions) if aspect else ""),
             )
         console.print(table)
     else:
-        console.print(plain(record.error or "No aspect found."))
+        console.print(plain(record.error or "No opinion found."))
     if record.not_mentioned:
         console.print(plain("Not mentioned: " + ", ".join(record.not_mentioned)))
 

@@ -31,5 +31,8 @@ class Manifest:
     calibration: Calibration | None = None  # valid for `context` and `lambda_` alone
     extraction_threshold: float | None = None  # None: the model has no trained tagger
     finds_opinions: bool = False
+    # The least chance of praise, a complaint and a request. None: it does not judge clauses.
+    clause_thresholds: tuple[float, float, float] | None = None
+    languages: tuple[str, ...] | None = None  # None: not known
     training: Provenance = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)  # name -> SHA-256

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct, field
 from arde.core.errors import ArdeError
 from arde.core.types import Document, Sentiment
 
-FORMAT = 1
+FORMAT = 2
 _DIGITS = 4
 # JSON allows these bare, but terminals obey some and line readers split at others.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -43,6 +43,19 @@ class AspectRecord(Struct, kw_only=True):
     topic: str | None = None
 
 
+class FindingRecord(Struct, kw_only=True):
+    """One opinion. `text` is its clause, and `aspect` is null where it names none."""
+
+    text: str
+    start: Offset
+    end: Offset
+    aspect: AspectRecord | None = None
+    sentiment: Sentiment
+    confidence: float
+    request: bool = False
+    topic: str | None = None
+
+
 class Record(Struct, kw_only=True):
     """The result for one text. A new field needs a default, so that older files still open."""
 
@@ -56,6 +69,11 @@ class Record(Struct, kw_only=True):
     not_mentioned: list[str] = []
     calibrated: bool = False
     error: str | None = None
+    findings: list[FindingRecord] = []
+    language: str | None = None
+    readable: bool = True
+    text_column: str | None = None
+    answered: Annotated[bool, Meta(description="False for a blank or a placeholder.")] = True
 
 
 def plain(value: Any, digits: int | None = None) -> Any:
@@ -71,12 +89,20 @@ def plain(value: Any, digits: int | None = None) -> Any:
 
 
 def make_record(
-    model: str, lambda_: float, row: int, text: str, fields: Cells, result: Document | str
+    model: str,
+    lambda_: float,
+    row: int,
+    text: str,
+    fields: Cells,
+    result: Document | str,
+    text_column: str = "text",
 ) -> Record:
     """Return a row's record. `result` is its document, or the reason that it has none."""
     found = {"error": result} if isinstance(result, str) else plain(result, _DIGITS)
     run = {"model": model, "lambda": lambda_, "row": row, "text": text, "fields": fields}
-    return msgspec.convert(found | run, Record)
+    return msgspec.convert(
+        found | run | {"text_column": text_column, "answered": bool(text.strip())}, Record
+    )
 
 
 def encode(value: object) -> bytes:

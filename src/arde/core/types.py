@@ -47,6 +47,20 @@ class Aspect:
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
+class Finding:
+    """One opinion: its clause, its sentiment, and its aspect if the text names one."""
+
+    text: str
+    start: int
+    end: int
+    aspect: Aspect | None
+    sentiment: Sentiment
+    confidence: float
+    request: bool = False
+    topic: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Document:
     """The result for one text."""
 
@@ -54,6 +68,31 @@ class Document:
     aspects: list[Aspect]
     not_mentioned: list[str]
     calibrated: bool
+    findings: list[Finding] = field(default_factory=list)
+    language: str | None = None  # ISO 639-1; None where the text is too short to tell
+    readable: bool = True  # False for a language that the model is known not to read
+
+
+class Clause(NamedTuple):
+    """A stretch of text, and the chance that it praises, complains or asks. None is unknown."""
+
+    start: int
+    end: int
+    praise: float | None = None
+    complaint: float | None = None
+    request: float | None = None
+    exact: bool = True  # False for a label of a longer stretch, which teaches no clause's edge
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
+    def chances(self) -> tuple[float | None, ...]:
+        return self.praise, self.complaint, self.request
+
+    def shifted(self, by: int) -> "Clause":
+        return self._replace(start=self.start + by, end=self.end + by)
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -87,6 +126,7 @@ class Example:
     text: str
     targets: tuple[Target, ...]
     exhaustive: bool = True  # every aspect is marked, so the rest of the text holds none
+    clauses: tuple[Clause, ...] = ()
 
     @property
     def labelled(self) -> list[Target]:
@@ -94,9 +134,13 @@ class Example:
 
     @property
     def marked(self) -> list[Target]:
-        """The targets, less the plain nouns that only a teacher has judged."""
+        """Return the aspects: the targets less plain nouns, and less opinions that name none."""
         return [target for target in self.targets if target.tagged is not False]
 
 
 def count_labelled(examples: Iterable[Example]) -> int:
     return sum(len(example.labelled) for example in examples)
+
+
+def overlap(left: Span, right: Span) -> bool:
+    return left[0] < right[1] and right[0] < left[1]

@@ -11,6 +11,7 @@ from arde.results.csv_file import read_csv, write_csv
 from arde.results.flat import Layout
 from arde.results.json_lines import read_json_lines, write_json_lines
 from arde.results.parquet_file import read_parquet, write_parquet
+from arde.results.upgrading import upgraded
 from arde.results.xlsx_file import read_xlsx, write_xlsx
 
 _FLAT_WRITERS = {".csv": write_csv, ".xlsx": write_xlsx, ".parquet": write_parquet}
@@ -57,4 +58,5 @@ class StoredResults:
         self.path = path
 
     def __iter__(self) -> Iterator[Record]:
-        return _FLAT_READERS.get(self.path.suffix.lower(), read_json_lines)(self.path)
+        read = _FLAT_READERS.get(self.path.suffix.lower(), read_json_lines)
+        return map(upgraded, read(self.path))

@@ -1,4 +1,4 @@
-"""Records as a flat table: a line for each aspect, beside the original columns."""
+"""Records as a flat table: a line for each finding, beside the original columns."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct, inspect
 
-from arde.core.record import AspectRecord, Cells, Record, not_results, read_record
+from arde.core.record import AspectRecord, Cells, FindingRecord, Record, not_results, read_record
 from arde.tables.table import name_key
 from arde.text.cleaning import encodable
 from arde.text.quotes import quotes
@@ -25,7 +25,7 @@ _RECORD_COLUMNS = {
     "arde_format": "format",
 }
 _FORMAT_1 = [*_ASPECT_COLUMNS, *_RECORD_COLUMNS]
-_NO_COLUMN = {"row", "text", "fields", "aspects", "calibrated", "normal", "context"}
+_NO_COLUMN = {"row", "text", "fields", "aspects", "findings", "calibrated", "normal", "context"}
 _SCALARS = {inspect.IntType: int, inspect.FloatType: float, inspect.BoolType: bool}
 # A longer review is written on its first line only, or it would be repeated thousands of times.
 REPEAT_LIMIT = 10_000
@@ -41,18 +41,31 @@ def _field_types(struct: type[Struct]) -> dict[str, type]:
     return {name: kind for name, kind in types.items() if name not in _NO_COLUMN}
 
 
-_TYPES = _field_types(AspectRecord) | _field_types(Record)
-# Any other field gets a column of its own name, after those of format 1.
-_ASPECT_COLUMNS |= {n: n for n in _field_types(AspectRecord) if n not in _ASPECT_COLUMNS.values()}
-_RECORD_COLUMNS |= {n: n for n in _field_types(Record) if n not in _RECORD_COLUMNS.values()}
-_FIELDS = _ASPECT_COLUMNS | _RECORD_COLUMNS
-RESULT_COLUMNS = {name: _TYPES.get(_FIELDS[name], str) for name in (*_FORMAT_1, *_FIELDS)}
+def _with_the_rest(columns: dict[str, str], struct: type[Struct]) -> dict[str, str]:
+    """Give each further field a column of its own name."""
+    taken = {*columns, *columns.values(), *_FORMAT_1}
+    return columns | {name: name for name in _field_types(struct) if name not in taken}
+
+
+_FINDING_COLUMNS = _with_the_rest(
+    {"clause": "text", "clause_start": "start", "clause_end": "end"}
+    | {name: name for name in ("sentiment", "confidence", "topic")},
+    FindingRecord,
+)
+_ASPECT_COLUMNS = _with_the_rest(_ASPECT_COLUMNS, AspectRecord)
+_RECORD_COLUMNS = _with_the_rest(_RECORD_COLUMNS, Record)
+_OWNERS = {AspectRecord: _ASPECT_COLUMNS, FindingRecord: _FINDING_COLUMNS, Record: _RECORD_COLUMNS}
+RESULT_COLUMNS = dict.fromkeys(_FORMAT_1, str) | {
+    name: _field_types(struct).get(field, str)
+    for struct, columns in _OWNERS.items()
+    for name, field in columns.items()
+}
 
 
 @dataclass(frozen=True)
 class Layout:
     columns: list[str]  # the input's, in its order
-    text_column: str
+    text_column: str  # for a record that does not name its own
 
     def header(self) -> list[str]:
         """Return the names. A result column that has an original one's name gains a prefix."""
@@ -65,28 +78,35 @@ class Layout:
 
     def lines(self, records: Iterable[Record]) -> Iterator[list[Any]]:
         for record in records:
-            original = record.fields | {self.text_column: record.text}
-            shared = _values(record) | {"text_column": self.text_column}
+            text_column = record.text_column or self.text_column
+            original = record.fields | {text_column: record.text}
+            shared = _cells(record) | {"arde_text_column": text_column}
             shared["not_mentioned"] = _LIST.join(record.not_mentioned) or None
-            for found in list(_aspect_values(record)) or [{}]:
-                values = shared | found
+            for found in list(_finding_cells(record)) or [{}]:
                 cells = [record.row, *map(original.get, self.columns)]
-                cells += [values.get(_FIELDS[name]) for name in RESULT_COLUMNS]
+                cells += map((shared | found).get, RESULT_COLUMNS)
                 yield [encodable(cell) if isinstance(cell, str) else cell for cell in cells]
                 if len(record.text) > REPEAT_LIMIT:
-                    original[self.text_column] = None
+                    original[text_column] = None
 
 
-def _values(struct: Struct) -> Cells:
-    names = zip(struct.__struct_encode_fields__, struct.__struct_fields__, strict=True)
-    return {stored: getattr(struct, name) for stored, name in names}
+def _cells(struct: Struct) -> Cells:
+    names = dict(zip(struct.__struct_encode_fields__, struct.__struct_fields__, strict=True))
+    columns = _OWNERS[type(struct)]
+    return {name: getattr(struct, names[f]) for name, f in columns.items() if f in names}
 
 
-def _aspect_values(record: Record) -> Iterator[Cells]:
-    spans = [(aspect.start, aspect.end) for aspect in record.aspects]
-    for aspect, quote in zip(record.aspects, quotes(record.text, spans), strict=True):
-        opinions = _LIST.join(opinion.text for opinion in aspect.opinions) or None
-        yield _values(aspect) | {"opinions": opinions, "quote": "".join(quote)}
+def _finding_cells(record: Record) -> Iterator[Cells]:
+    """Yield each finding's cells. With no aspect, `start` and `end` are those of the clause."""
+    spans = [((f.aspect or f).start, (f.aspect or f).end) for f in record.findings]
+    for finding, span, quote in zip(
+        record.findings, spans, quotes(record.text, spans), strict=True
+    ):
+        cells = _cells(finding) | {"quote": "".join(quote), "start": span[0], "end": span[1]}
+        if finding.aspect:
+            opinions = _LIST.join(opinion.text for opinion in finding.aspect.opinions) or None
+            cells |= _cells(finding.aspect) | {"opinions": opinions}
+        yield cells
 
 
 def gather(header: Sequence[str], lines: Iterable[Sequence[Any]], source: str) -> Iterator[Record]:
@@ -96,7 +116,10 @@ def gather(header: Sequence[str], lines: Iterable[Sequence[Any]], source: str) -
     if split < 2:
         raise not_results(source)
     names = [*_FORMAT_1, *(name.rpartition("arde_")[2] for name in header[end:])]
-    for row, group in groupby((line for line in lines if any(line)), key=lambda line: line[0]):
+    own_column = split + _FORMAT_1.index("arde_text_column")
+    for (row, *_), group in groupby(
+        filter(any, lines), key=lambda line: (line[0], *line[own_column : own_column + 1])
+    ):
         where, same_row = f"{source}, row {row}", list(group)
         try:
             found = [dict(zip(names, line[split:], strict=True)) for line in same_row]
@@ -106,7 +129,8 @@ def gather(header: Sequence[str], lines: Iterable[Sequence[Any]], source: str) -
                 "row": row,
                 "text": fields.pop(stored["text_column"]) or "",
                 "fields": fields,
-                "aspects": [_aspect(cells) for cells in found if cells["sentiment"]],
+                "aspects": [_aspect(cells) for cells in found if cells["aspect"]],
+                "findings": [_finding(cells) for cells in found if cells.get("clause")],
                 "not_mentioned": _parts(found[0]["not_mentioned"]),
             }
         except (KeyError, ValueError):
@@ -126,3 +150,9 @@ def _parts(cell: str | None) -> list[str]:
 def _aspect(cells: Cells) -> Cells:
     opinions = [{"text": text} for text in _parts(cells["opinions"])]
     return _filled(cells, _ASPECT_COLUMNS) | {"opinions": opinions}
+
+
+def _finding(cells: Cells) -> Cells:
+    return _filled(cells, _FINDING_COLUMNS) | {
+        "aspect": _aspect(cells) if cells["aspect"] else None
+    }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arde.core.errors import ArdeError
-from arde.core.types import Array, Span
+from arde.core.types import Array, Clause, Span
 from arde.text.passages import WINDOW_BYTES
 
 
@@ -27,6 +27,7 @@ class Scores:
     normal: Array
     context: Array
     opinions: Sequence[Sequence[Span]]
+    clauses: Sequence[Clause] | None = None  # None from a model that does not judge them
 
     @staticmethod
     def of(spans: Sequence[Span], normal: Array, context: Array) -> "Scores":

@@ -24,7 +24,7 @@ class ExtractingScorer(Scorer):
         if open_ended := [i for i, query in enumerate(queries) if query.spans is None]:
             extracted = self._extractor().score([queries[i] for i in open_ended])
             for i, found in zip(open_ended, extracted, strict=True):
-                results[i] = found
+                results[i] = found if isinstance(found, ArdeError) else NO_SCORES
                 if isinstance(found, Scores) and found.spans:
                     asked[i], opinions[i] = Query(queries[i].text, found.spans), found.opinions
         answers = self._scorer.score(list(asked.values())) if asked else []

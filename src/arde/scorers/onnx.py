@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from arde.core.manifest import Manifest
 from arde.core.types import Array, Span
 from arde.scorers.base import NO_SCORES, Query, Scorer, Scores, window_bytes
 from arde.text.inputs import InputBuilder, Tokens, View
-from arde.text.tagging import decode_aspects, decode_opinions
+from arde.text.tagging import decode_aspects, decode_clauses, decode_opinions
 
 CUDA = "CUDAExecutionProvider"
 
@@ -97,12 +98,14 @@ class OnnxScorer(Scorer):
 
     def _score_by_token(self, query: Query, bare: Tokens) -> Scores:
         text, spans = query
-        logits, tags, links = self._run(bare)
+        logits, tags, links, *judged = self._run(bare)
+        thresholds = self.manifest.clause_thresholds
+        clauses = thresholds and decode_clauses(text, bare, judged[0], thresholds)
         subtract_others = self.manifest.context is ContextView.OTHERS
         found = self._find(text, bare, tags) if spans is None or subtract_others else []
         spans = found if spans is None else spans
         if not spans:
-            return NO_SCORES
+            return replace(NO_SCORES, clauses=clauses)
         views = [self.inputs.normal(text, bare, span) for span in spans]
         pooled = [
             v.pooling @ (logits if v.tokens is bare else self._run(v.tokens)[0]) for v in views
@@ -113,7 +116,7 @@ class OnnxScorer(Scorer):
             ranges = [bare.covering(span) for span in found]
             context = softmax(np.array([_others(view.span, ranges, logits) for view in views]))
         opinions = [self._opinions(text, view, links) for view in views]
-        return Scores(spans, both[1:], context, opinions)
+        return Scores(spans, both[1:], context, opinions, clauses)
 
     def _find(self, text: str, bare: Tokens, tags: Array) -> list[Span]:
         assert self.manifest.extraction_threshold is not None

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from arde.core.types import Example, Span
+from arde.core.types import Clause, Example, Span
 from arde.text.cleaning import clean
 from arde.text.sentences import sentences, trim
 
@@ -76,7 +76,7 @@ def split_examples(examples: Iterable[Example], limit: int = WINDOW_BYTES) -> li
 
 
 def _split_example(example: Example, limit: int) -> Iterator[Example]:
-    text = clean(example.text)
+    text, placed = clean(example.text), set[Clause]()
     for part in passages(text, limit):
         size = part.end - part.start
         touching = [t for t in example.targets if t.start < part.end and t.end > part.start]
@@ -87,5 +87,18 @@ def _split_example(example: Example, limit: int) -> Iterator[Example]:
             )
             start, end = max(target.start, 0), min(target.end, size)
             targets.append(replace(target, start=start, end=end, opinions=opinions))
-        if targets or example.exhaustive:
-            yield replace(example, text=text[part.start : part.end], targets=tuple(targets))
+        clauses = tuple(
+            clause.shifted(-part.start)
+            for clause in example.clauses
+            if part.start <= clause.start and clause.end <= part.end
+        )
+        placed.update(clause.shifted(part.start) for clause in clauses)
+        if targets or clauses or example.exhaustive:
+            piece = text[part.start : part.end]
+            yield replace(example, text=piece, targets=tuple(targets), clauses=clauses)
+    # A label of several sentences does not say which one earned it, so they are learnt together.
+    for clause in example.clauses:
+        piece = text[slice(*clause.span)]
+        if clause not in placed and len(piece.encode()) <= limit:
+            whole = clause.shifted(-clause.start)._replace(exact=False)
+            yield Example(text=piece, targets=(), exhaustive=False, clauses=(whole,))

@@ -8,7 +8,10 @@ import sentencex
 
 from arde.core.types import Span
 
-_LINE = re.compile(r"[^\n]+")
+# A line, or a heading such as "Cons:" with the short items under it, which mean nothing alone.
+_LINE = re.compile(
+    r"^[^\n.!?]{1,30}: {0,9}(?:\n\n?[^\n:]{0,9}[^\s:][^\n:]{0,40}$){1,8}|[^\n]+", re.MULTILINE
+)
 _INNER_STOP = re.compile(r"[.!?。！？][^\w.!?。！？]*\w")
 # Ends that sentencex passes over: before a lower-case word, and with the space left out.
 _CASUAL_END = re.compile(
@@ -41,7 +44,8 @@ def _cuts(line: str) -> list[int]:
 def sentences(text: str) -> Iterator[Span]:
     """Spans that together hold every visible character of cleaned text, in order."""
     for line in _LINE.finditer(text):
-        for left, right in pairwise(_cuts(line[0])):
+        cuts = [0, len(line[0])] if "\n" in line[0] else _cuts(line[0])
+        for left, right in pairwise(cuts):
             start, end = trim(text, line.start() + left, line.start() + right)
             if start < end:
                 yield start, end

@@ -1,17 +1,20 @@
 """Between character spans and the per-token tags that a model learns."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from arde.core.types import Array, Span, Target
+from arde.core.types import Array, Clause, Span, Target
+from arde.text.clauses import cut_at
 from arde.text.inputs import Tokens
 from arde.text.sentences import trim
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 IGNORED = -100
+# The columns of the clause head: the first three are pooled over a clause, as in `Clause`.
+JUDGEMENTS, CLAUSE_START = slice(0, 3), 3
 # Both were chosen on MAMS's and DMASTE's development data.
 _NEIGHBOUR = 0.4  # a probability
 _SURE_OPINION = 1.0  # a logit
@@ -36,6 +39,31 @@ def encode_tags(tokens: Tokens, targets: Iterable[Target], exhaustive: bool) -> 
         elif target.tagged is None:
             tags[start:end] = IGNORED
     return tags
+
+
+def encode_clause_starts(tokens: Tokens, clauses: Iterable[Clause]) -> Array:
+    """Return 1 for each token that starts a clause, and 0 for those that are known not to."""
+    starts = np.full(len(tokens.ids), IGNORED)
+    for clause in clauses:
+        if clause.exact:
+            first, last = tokens.covering(clause.span)
+            starts[first:last] = 0
+            starts[first] = 1
+    return starts
+
+
+def decode_clauses(
+    text: str, tokens: Tokens, logits: Array, thresholds: Sequence[float]
+) -> list[Clause]:
+    """Return a sentence's clauses from (tokens, 4) logits. A chance under its threshold is 0."""
+    starts = logits[:, CLAUSE_START] > 0
+    clauses = []
+    for span in cut_at(text, (start for token, (start, _) in _words(tokens) if starts[token])):
+        # Summed odds: one token that is sure speaks for its clause.
+        odds = np.exp(logits[slice(*tokens.covering(span)), JUDGEMENTS], dtype=np.float64).sum(0)
+        chances = odds / (1 + odds)
+        clauses.append(Clause(*span, *np.where(chances > thresholds, chances, 0).tolist()))
+    return clauses
 
 
 def _words(tokens: Tokens) -> Iterator[tuple[int, Span]]:

@@ -10,7 +10,9 @@ from pluralizer import Pluralizer
 from arde.core.types import Span
 
 # A word, or one symbol: "C++" is not "C". Hyphens only separate, so "wi-fi" is "wi fi".
-_TOKEN = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+|[^\s_-]")
+# In scripts without spaces, each character is a word.
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
+_TOKEN = re.compile(rf"(?:[^\W_{_UNSPACED}][\u0300-\u036f]*)+|[^\s_-]")
 _LONGEST_WORD = 100  # so that the cache of folded words stays small
 # Nouns whose plural the library's rules would not bring back to them.
 _UNRULY = {"lens": "lenses", "thermos": "thermoses", "goods": "goods", "ios": "ios"} | {

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from arde.core.errors import ArdeError, shorten
+from arde.core.types import Finding
 from arde.text.cleaning import clean
 from arde.text.terms import bare_term, fold_term
 
@@ -37,6 +38,9 @@ class Topics:
         centres = np.array([vectors.sum(axis=0) for vectors in self._vectors])
         self._centres = centres / np.maximum(np.linalg.norm(centres, axis=1, keepdims=True), 1e-9)
         self._remembered = lru_cache(maxsize=65536)(self._assign)
+
+    def of_findings(self, findings: Sequence[Finding]) -> list[str | None]:
+        return [self.assign(f.aspect.term if f.aspect else f.text) for f in findings]
 
     def assign(self, term: str) -> str | None:
         return self._remembered(term[-_LONGEST_TERM:])

@@ -1,0 +1,47 @@
+"""From a text's aspects and judged clauses to its findings."""
+
+from collections.abc import Sequence
+
+from arde.core.types import Aspect, Clause, Finding, Sentiment, Span
+from arde.text.clauses import clause_of, touching
+
+
+def find(
+    text: str, aspects: Sequence[Aspect], clauses: Sequence[Clause], unnamed: bool
+) -> list[Finding]:
+    """Return a finding for each aspect and, with `unnamed`, for each opinion that they leave."""
+    spans = [clause.span for clause in clauses]
+    said: list[set[Sentiment]] = [set() for _ in clauses]
+    findings = []
+
+    def add(span: Span, aspect: Aspect | None, sentiment: Sentiment, confidence: float) -> None:
+        own = touching(spans, (aspect.start, aspect.end) if aspect else span)
+        findings.append(
+            Finding(
+                text=text[slice(*span)],
+                start=span[0],
+                end=span[1],
+                aspect=aspect,
+                sentiment=sentiment,
+                confidence=confidence,
+                request=any(clauses[i].request for i in own),
+            )
+        )
+        opinions = [(o.start, o.end) for o in aspect.opinions] if aspect else []
+        for index in {i for part in (span, *opinions) for i in touching(spans, part)}:
+            said[index].add(sentiment)
+
+    for aspect in aspects:
+        opinions = [(opinion.start, opinion.end) for opinion in aspect.opinions]
+        span = clause_of(spans, (aspect.start, aspect.end), opinions)
+        add(span, aspect, aspect.sentiment, aspect.confidence)
+    asked = {i for f in findings if f.request for i in touching(spans, (f.start, f.end))}
+    for index, clause in enumerate(clauses if unnamed else ()):
+        before = len(findings)
+        chances = {Sentiment.POSITIVE: clause.praise, Sentiment.NEGATIVE: clause.complaint}
+        for sentiment, chance in chances.items():
+            if chance and sentiment not in said[index]:
+                add(clause.span, None, sentiment, chance)
+        if clause.request and index not in asked and len(findings) == before:
+            add(clause.span, None, Sentiment.NEUTRAL, clause.request)
+    return sorted(findings, key=lambda finding: (finding.aspect or finding).start)
