@@ -3,6 +3,8 @@
 import datetime
 import json
 import math
+import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -33,6 +35,18 @@ def name_key(name: object) -> str:
     """Equal for "Review Text", " review_text " and "reviewText"."""
     letters = "".join(filter(str.isalnum, str(name).casefold()))
     return letters or str(name).strip()
+
+
+def name_words(name: str) -> str:
+    """Return "review text" for "Review Text", "review_text" and "reviewText"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:500])
+    return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
+
+
+def group_key(cell: object) -> str:
+    """Return a key that is equal for values that differ only in case, spaces or Unicode form."""
+    folded = unicodedata.normalize("NFKC", cell_text(cell)).casefold()
+    return " ".join(re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFKC", folded)).split())
 
 
 def find_column(columns: Sequence[str], wanted: str, source: str, flag: str) -> str:
