@@ -42,6 +42,7 @@ _READERS = {
     TextFormat.JSON: read_json,
     TextFormat.JSONL: read_json_lines,
 }
+_BUFFER_BYTES = 1 << 25  # the encoding is judged from one buffer
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PARQUET_MARK = b"PAR1\x15"
 
@@ -67,8 +68,8 @@ def open_table(source: str, options: ReadOptions) -> Iterator[Table]:
     else:
         check_file(path)
         name, raw = source, io.FileIO(path)
-    with io.BufferedReader(raw) as binary:
-        head = binary.peek(8)
+    with io.BufferedReader(raw, _BUFFER_BYTES) as binary:
+        head = binary.peek()[:8]
         if not head:
             raise ArdeError(f"{name} is empty. Give at least one review.")
         is_workbook = head.startswith(_WORKBOOK_MARKS)

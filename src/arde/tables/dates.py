@@ -3,25 +3,16 @@
 import calendar
 import re
 from collections.abc import Collection, Mapping, Sequence
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from arde.tables.table import cell_text
 
 MAX_PERIODS = 36
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _DATE_NAME = re.compile(
     r"date|time|created|posted|submitted|published|when|month|day", re.IGNORECASE
 )
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})(?:[-/.](\d{1,2}))?(?:$|[T\s,])")
-_YEAR_LAST = re.compile(r"(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d{2})(?:$|[T\s,])")
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
-_DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|\.)?"
-_NAMED = [
-    re.compile(rf"\b{_DAY}[ -](?:of )?{_MONTH}[ ,-]+(?P<year>\d{{4}}|\d\d)\b", re.IGNORECASE),
-    re.compile(rf"\b{_MONTH}[ -](?:{_DAY}[ ,-]+)?(?P<year>\d{{4}})\b", re.IGNORECASE),
-]
 
 
 class DateOrder(StrEnum):
@@ -39,36 +30,33 @@ class Readings(NamedTuple):
 NO_DATE = Readings(None, None)
 
 
-def _date(year: int, month: int, day: int) -> date | None:
-    year += 0 if year >= 100 else 2000 if year < 70 else 1900
-    try:
-        return date(year, month, day) if 1971 <= year <= 2200 else None  # not "no date" fillers
-    except ValueError:
-        return None
-
-
 def _from_number(number: float) -> date | None:
-    if 19_000_000 < number < 22_000_000:
-        return _date(int(number) // 10_000, int(number) // 100 % 100, int(number) % 100)
     if 30_000 < number < 80_000:  # Excel's count of days
         return date(1899, 12, 30) + timedelta(days=int(number))
     seconds = number / 1000 if number > 1e11 else number
     return date(1970, 1, 1) + timedelta(seconds=seconds) if 5e8 < seconds < 5e9 else None
 
 
+def _parse(text: str, day_first: bool) -> date | None:
+    from dateutil.parser import parse
+
+    try:
+        day = parse(text, dayfirst=day_first, ignoretz=True, default=datetime.min).date()
+    except (ValueError, ArithmeticError):
+        return None
+    return day if 1971 <= day.year <= 2200 else None  # neither a missing year nor a filler
+
+
 def read_date(value: Any) -> Readings:
-    text = cell_text(value).strip()[:100]
-    found = None
-    if match := _YEAR_LAST.match(text):
-        first, second, year = map(int, match.groups())
-        return Readings(_date(year, second, first), _date(year, first, second))
-    if match := _YEAR_FIRST.match(text):
-        found = _date(int(match[1]), int(match[2]), int(match[3] or 1))
-    elif re.fullmatch(r"\d+(?:\.\d+)?", text):
-        found = _from_number(float(text))
-    elif match := _NAMED[0].search(text) or _NAMED[1].search(text):
-        month = _MONTHS.index(match["month"].lower()) + 1
-        found = _date(int(match["year"]), month, int(match["day"] or 1))
+    text = cell_text(value).strip()[:100].rpartition(" on ")[2]  # "Reviewed in Spain on …"
+    if lead := re.match(r"(\d\d?)[-/.] ?\d\d?[-/.]", text):
+        # The parser swaps day and month where it must, which would hide the column's order.
+        first, (dmy, mdy) = int(lead[1]), (_parse(text, True), _parse(text, False))
+        return Readings(
+            dmy if dmy and dmy.day == first else None, mdy if mdy and mdy.month == first else None
+        )
+    is_count = re.fullmatch(r"(?!\d{8}$)\d+(?:\.\d+)?", text)
+    found = _from_number(float(text)) if is_count else _parse(text, False)
     return Readings(found, found)
 
 

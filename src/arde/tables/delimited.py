@@ -2,18 +2,19 @@
 
 import csv
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from arde.core.limits import MAX_LINE_CHARS
 from arde.tables.grid import Line, table_from_grid
-from arde.tables.header import filled, is_numeric, names_text
+from arde.tables.header import filled, is_one_column, names_text
 from arde.tables.stream import TextStream
 from arde.tables.table import PLAIN_COLUMN, SAMPLE_ROWS, Row, Table, find_column
 
 _DELIMITERS = "\t;,|"
 _NO_DELIMITER = "\uffff"  # a non-character: a file of one column is never split
+_SAMPLE_CHARS = 20_000
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 
 
@@ -66,31 +67,12 @@ def _is_padded(sample: list[tuple[int, str]], delimiter: str) -> bool:
 
 
 def _choose_delimiter(sample: list[tuple[int, str]], wanted: str | None) -> str:
-    def merit(delimiter: str) -> tuple[bool, float]:
-        rows = [line.cells for line in _records(sample, delimiter) if filled(line.cells)]
-        split = [cells for cells in rows if len(cells) > 1]
-        if any(names_text(cells, wanted) and len(cells) >= len(rows[0]) for cells in split[:10]):
-            return True, len(split) / len(rows)
-        # A lone "Reviews" on top is the header of one column, unless ids or dates show a table.
-        numbered = sum(any(map(is_numeric, cells)) for cells in split)
-        if (
-            split
-            and len(rows[0]) == 1
-            and names_text(rows[0], wanted)
-            and numbered * 2 < len(split)
-        ):
-            return False, 0
-        # In prose a space follows the comma; between cells it seldom does.
-        spaced = sum(all(cell.startswith(" ") for cell in cells[1:]) for cells in split)
-        if len(split) * 2 <= len(rows) or (spaced * 2 > len(split) and len(rows[0]) == 1):
-            return False, 0
-        steady = Counter(map(len, split)).most_common(1)[0][1] / len(rows)
-        is_prose = spaced * 2 > len(split) and (steady < 0.9 or rows[0][-1].endswith((".", "!")))
-        return False, 0 if is_prose else steady
+    from clevercsv import Detector
 
-    merits = {delimiter: merit(delimiter) for delimiter in _DELIMITERS}
-    best = max(merits, key=merits.__getitem__)
-    return best if merits[best][1] else _NO_DELIMITER
+    start = "".join(line for _, line in sample)[:_SAMPLE_CHARS]
+    delimiter = getattr(Detector().detect(start, _DELIMITERS), "delimiter", "") or _NO_DELIMITER
+    rows = [line.cells for line in _records(sample, delimiter) if filled(line.cells)]
+    return _NO_DELIMITER if is_one_column(rows, wanted) else delimiter
 
 
 def _records(

@@ -26,6 +26,20 @@ def names_text(cells: Cells, wanted: str | None) -> bool:
     return any(map(is_text_name, keys)) or (wanted is not None and name_key(wanted) in keys)
 
 
+def is_one_column(rows: Sequence[Cells], wanted: str | None) -> bool:
+    """Return whether these cells are really one review a line, cut at its own punctuation."""
+    split = [cells for cells in rows if len(cells) > 1]
+    if any(names_text(cells, wanted) and len(cells) >= len(rows[0]) for cells in split[:10]):
+        return False
+    if len(split) * 2 <= len(rows):
+        return True
+    # In prose a space follows the comma; between cells it seldom does.
+    spaced = sum(all(cell.startswith(" ") for cell in cells[1:]) for cells in split)
+    numbered = sum(any(map(is_numeric, cells)) for cells in split)
+    lone_header = len(rows[0]) == 1 and names_text(rows[0], wanted)
+    return numbered * 2 < len(split) and (lone_header or spaced * 2 > len(split))
+
+
 def _could_be_header(cells: Cells) -> bool:
     names = filled(cells)
     if len(names) == 1:

@@ -3,11 +3,11 @@
 import io
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from arde.core.errors import ArdeError
 from arde.core.limits import MAX_LINE_CHARS
-from arde.tables.decoding import WINDOWS, detect_encoding, error_handler
+from arde.tables.decoding import WINDOWS, detect_encoding
 
 log = logging.getLogger(__name__)
 
@@ -19,27 +19,25 @@ class TextStream:
         self.name = name
         self._binary = binary
         self._size = os.fstat(binary.fileno()).st_size if binary.seekable() else 0
-        head = binary.peek(4096)[:4096]
-        self._encoding = encoding or self._detect(head)
-        errors = "strict" if encoding else error_handler(self._encoding)
+        head = binary.peek()  # the whole buffer: of a pipe, what has come so far
+        self._encoding = encoding or detect_encoding(head)
+        codec = self._encoding
+        self._mend: Callable[[str], str] = str
+        if self._encoding.lower() in (WINDOWS.lower(), "cp1252"):
+            import ftfy
+
+            # Such a file is often UTF-8 in part, with rows pasted in from Windows.
+            codec, self._mend = "sloppy-windows-1252", ftfy.fix_encoding
+            if not encoding and not head.isascii():
+                log.warning("%s is not UTF-8, so it is read as %s (see --encoding).", name, WINDOWS)
         try:
-            self._text = io.TextIOWrapper(binary, self._encoding, errors)
-            start = head.decode(self._encoding, errors="ignore")
+            self._text = io.TextIOWrapper(binary, codec)
+            start = head[:4096].decode(codec, errors="ignore")
         except LookupError:
             raise ArdeError(f"The encoding {encoding!r} is unknown. Try utf-8 or cp1251.") from None
         if sum(char < "\t" or "\x0e" <= char < "\x1b" for char in start) > max(4, len(start) / 25):
             raise ArdeError(f"{name} is not text. Export the reviews as CSV or xlsx.")
         self.start = start.removeprefix("\ufeff")
-
-    def _detect(self, head: bytes) -> str:
-        if not self._size:  # a pipe cannot be read twice; its stray bytes are handled as they come
-            return detect_encoding(head, [])
-        position = self._binary.tell()
-        encoding = detect_encoding(head, iter(lambda: self._binary.read(1 << 20), b""))
-        self._binary.seek(position)
-        if encoding == WINDOWS:
-            log.info("%s is not UTF-8, so it is read as Windows-1252 (see --encoding).", self.name)
-        return encoding
 
     def share_read(self) -> float | None:
         return self._binary.tell() / self._size if self._size else None
@@ -55,7 +53,7 @@ class TextStream:
                         f"{self.name}, line {number} is longer than the limit of {limit:,} "
                         "characters. Put each review on a line of its own."
                     )
-                yield line.removeprefix("\ufeff")
+                yield self._mend(line).removeprefix("\ufeff")
         except UnicodeError:
             raise ArdeError(
                 f"{self.name} is not valid {self._encoding} after line {number}. "
