@@ -14,7 +14,9 @@ from arde.core.design import ContextView
 from arde.core.errors import ArdeError, shorten
 from arde.core.files import digest
 from arde.scorers.function import FunctionScorer, Predict
-from arde.topics.matching import Topics, read_topics
+from arde.topics.matching import Topics
+from arde.topics.reading import read_topics
+from arde.topics.topic_set import TopicSet
 
 PathLike = str | os.PathLike[str]
 
@@ -26,7 +28,7 @@ class Choices:
     label: str
     model: ModelName
     lambda_: float | None
-    topics: Mapping[str, Sequence[str]] | None = field(hash=False)
+    topics: TopicSet | None = field(hash=False)
     threads: int | None
     device: str
     key: str = field(default_factory=lambda: uuid4().hex)  # a folder may change between loads
@@ -50,7 +52,7 @@ class Choices:
         )
 
     def open(self) -> Analyzer:
-        topics = None if self.topics is None else Topics(self.topics)
+        topics = None if self.topics is None else Topics(self.topics, self.threads)
         scorer, saved = open_scorer(self.model, self.threads, self.device)
         return Analyzer(
             with_extraction(scorer, self.threads),
@@ -74,7 +76,7 @@ def load(
     model: PathLike | None = None,
     *,
     lambda_: float | None = None,
-    topics: PathLike | Mapping[str, Sequence[str]] | None = None,
+    topics: PathLike | Mapping[str, Sequence[str]] | TopicSet | None = None,
     threads: int | None = None,
     device: str | None = None,
 ) -> Analyzer:
@@ -84,7 +86,8 @@ def load(
         folder, "hf:NAME" for a pair classifier, "llm:NAME" for a local language model, or
         "openai:NAME" for one behind an endpoint.
     lambda_: how much of the context view to subtract. The default is the model's own.
-    topics: a TOML file or a mapping, from each topic to a few example words.
+    topics: a TOML file or a mapping, from each topic to a few example words, phrases or
+        sentences; or a table of coded reviews, with the columns `text` and `topic`.
     threads: the default is every core that the process may use.
     device: "cpu" (the default) or "cuda".
     """
