@@ -2,44 +2,54 @@
 
 import argparse
 import logging
+import subprocess
+import tarfile
+import tempfile
+from io import BytesIO
 from pathlib import Path
 
 import torch
+from clause_thresholds import choose_thresholds
 from distillation import aspect_words, with_teacher
-from open_data import SOURCES, open_data
+from emoji_words import add_emoji
+from open_data import FINDING_SOURCES, findings_data
 
 import arde
-from arde.catalog.names import ACCURATE_MODEL, DEFAULT_MODEL, model_folder
-from arde.core.design import Design
-from arde.models.building import new_model
+from arde.catalog.names import DEFAULT_MODEL, model_folder
+from arde.models.building import open_model
 from arde.training.run import train_and_save
 from arde.training.settings import Augmentation, Recipe, Settings
 
-ENCODER = "intfloat/e5-small-v2"  # the winner in compare_encoders.py
+# The first release's default, e5-small-v2 distilled from `accurate`. Its recipe is in that commit.
+START = "eb03cb0:src/arde/bundled/default"
 SETTINGS = Settings(
     recipe=Recipe.ROBUST,
-    epochs=4,
-    patience=4,
-    batch_size=32,
+    epochs=3,
+    patience=3,
+    batch_size=48,
     learning_rate=2e-4,
     tagging=True,
-    augmentation=Augmentation(lists=0.25),  # the written sentences hold terse lists of their own
+    keep_last=True,
+    # The written sentences hold terse lists and mixed opinions of their own.
+    augmentation=Augmentation(joined=0.4, reversed=0.4, lists=0.15, empty=0.6, typos=0.3),
 )
 
 
-def main(encoder, teacher, output):
-    public, written, dev = open_data()
-    public = with_teacher(arde.load(teacher).scorer, public, aspect_words(public + written))
-    torch.manual_seed(SETTINGS.seed)
-    model = new_model(Design(), encoder)
-    sources = SOURCES | {"teacher": model_folder(teacher).name}
-    train_and_save(model, public + written, dev, SETTINGS, output, sources)
+def main(output):
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", START])
+        with tarfile.open(fileobj=BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
+        torch.manual_seed(SETTINGS.seed)
+        model, teacher = open_model(Path(folder)), arde.load(folder).scorer
+    add_emoji(model)
+    train, dev = findings_data(lambda some, every: with_teacher(teacher, some, aspect_words(every)))
+    train_and_save(model, train, dev, SETTINGS, output, FINDING_SOURCES | {"start": START})
+    choose_thresholds(output)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--encoder", default=ENCODER)
-    parser.add_argument("--teacher", default=ACCURATE_MODEL, help="the model to distil")
     parser.add_argument("--output", type=Path, default=model_folder(DEFAULT_MODEL))
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
     logging.getLogger("arde").setLevel(logging.INFO)

@@ -1,19 +1,40 @@
 """The data that shipped weights may learn from."""
 
 import random
+import re
 from dataclasses import replace
 
-from written_sentences import read_written
+import feedback_data
+from feedback_data import drawn, whole
+from terse_reviews import terse_reviews
+from written_sentences import read_reviews, read_written
 
 from arde.core.types import Sentiment
 from arde.corpora.benchmarks import load_examples
 from arde.text.passages import split_examples
-from arde.training.splitting import hold_out, without
+from arde.training.splitting import fingerprint, hold_out, without
 
 SOURCES = {
     "data": ("mams:train", "dmaste:train", "dmaste:dev, 60%", "written sentences, 90%"),
     "development_data": ("mams:dev", "dmaste:dev, 40%", "written sentences, 10%"),
 }
+FINDING_SOURCES = SOURCES | {
+    "data": (
+        *SOURCES["data"],
+        "written reviews, 90%",
+        "roast",
+        "m-absa",
+        "app-is22",
+        "nhs-fft",
+        "stars",
+    ),
+}
+# A public sentence with none of these words is taken to ask for nothing.
+_MAY_ASK = re.compile(
+    r"wish|please|would|should|could|need|hope|add|want|only|suggest|make|give|bring|let|fix|stop"
+    r"|more|less|better|\?|'d\b",
+    re.IGNORECASE,
+)
 # MAMS shares sentences with SemEval, whose terms bar it from shipped weights.
 BARRED = (
     "restaurant:full-train",
@@ -47,7 +68,7 @@ def _written():
 
 
 def open_data():
-    """Sentences of public reviews, written sentences, and development sentences."""
+    """Return sentences of public reviews, written sentences, and development sentences."""
     barred = load_examples(*BARRED)
     barred += split_examples(barred)
 
@@ -58,3 +79,56 @@ def open_data():
     dev = sentences(load_examples("mams:dev") + dev_reviews + dev_written)
     public = load_examples("mams:train", "dmaste:train") + more_reviews
     return sentences(public, dev), sentences(written, dev), dev
+
+
+def written_reviews():
+    """Return the model-labelled reviews to train on, and those for development."""
+    return hold_out(read_reviews(), seed=1)
+
+
+def _asking_nothing(example):
+    if _MAY_ASK.search(example.text):
+        return example
+    return replace(example, clauses=tuple(c._replace(request=0.0) for c in example.clauses))
+
+
+def _judged_by_aspects(example):
+    """Label a sentence by its aspects, which show what it says and never what it does not."""
+    said = {target.sentiment for target in example.marked}
+    chances = [1.0 if s in said else None for s in (Sentiment.POSITIVE, Sentiment.NEGATIVE)]
+    if example.clauses or not any(chances):
+        return example
+    return replace(example, clauses=whole(example.text, *chances).clauses)
+
+
+def findings_data(teach=lambda examples, words_from: examples):
+    """Return the whole mix, and development sentences. `teach` adds soft labels to DMASTE."""
+    public, written, dev = open_data()
+    (reviews, dev_reviews), (roast, dev_roast, _) = written_reviews(), feedback_data.roast()
+    patients, aside = feedback_data.patient_comments()
+    barred = load_examples(*BARRED, "dmaste:dev") + dev_reviews + dev_roast + aside
+    barred += feedback_data.roast_test_texts() + [e for part in feedback_data.fabsa() for e in part]
+    barred += split_examples(barred) + dev
+    # Sentences such as "Great app" are everywhere, and to learn them gives no test away.
+    barred = [example for example in barred if len(fingerprint(example.text)) > 20]
+
+    dmaste, mams = [e for e in public if e.clauses], [e for e in public if not e.clauses]
+    roast = without(split_examples(without(roast, barred)), barred)
+    complaining = [e for e in roast if any(clause.complaint for clause in e.clauses)]
+    weak = [
+        *drawn(feedback_data.app_sentences(), 0.7),
+        *drawn(patients, 0.4),
+        *drawn(feedback_data.starred_reviews(), 0.3),
+        *drawn(without(feedback_data.m_absa(), roast), 0.3),
+    ]
+    others = [
+        *drawn(teach(dmaste, public + written), 0.85),
+        *map(_judged_by_aspects, mams + drawn(written, 0.6)),
+        *drawn(complaining, 0.45),
+        *drawn(without(roast, complaining), 0.1),
+        *without(weak, barred),
+    ]
+    reviews = without(split_examples(reviews), barred)
+    terse = drawn(terse_reviews(written + reviews, 6000), 0.3)
+    train = [*map(_asking_nothing, others), *reviews, *drawn(reviews, 0.7), *terse]
+    return without(train, [e for e in dev if len(fingerprint(e.text)) > 20]), dev

@@ -3,12 +3,16 @@
 import re
 import sys
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from arde.core.errors import ArdeError
-from arde.core.types import Example, Sentiment, Span, Target
+from arde.core.types import Clause, Example, Sentiment, Span, Target
+from arde.text.clauses import text_clauses, tidy_clause
 
-FOLDER = Path(__file__).with_name("written")
+FOLDER = Path(__file__).resolve().with_name("written")
+REVIEWS = FOLDER / "reviews"
+_CLAUSE = re.compile(r"\{([^{}]+)\|([-+]\??|\?)\}")
 _MARK = re.compile(r"\[([^][|]+)\|([-+0])(?:\|([^][|]+))?\]")
 _SENTIMENTS = {"+": Sentiment.POSITIVE, "0": Sentiment.NEUTRAL, "-": Sentiment.NEGATIVE}
 
@@ -38,12 +42,40 @@ def parse(line: str) -> Example:
     return Example(text=text, targets=tuple(targets))
 
 
+def parse_review(line: str) -> Example:
+    """Return a line of `written/reviews`, in which every clause that has an opinion is marked."""
+    line = line.replace("\\n", "\n")
+    example = parse(_CLAUSE.sub(r"\1", line))
+    if set(example.text) & set("{}"):
+        raise ValueError("a clause's mark is malformed")
+    marked = []
+    for mark in _CLAUSE.finditer(line):
+        start = len(_MARK.sub(r"\1", _CLAUSE.sub(r"\1", line[: mark.start()])))
+        end = start + len(_MARK.sub(r"\1", mark[1]))
+        marked.append(Clause(start, end, *(float(sign in mark[2]) for sign in "+-?")))
+    edges = [0, *(edge for clause in marked for edge in clause.span), len(example.text)]
+    plain = [
+        Clause(left + a, left + b, 0.0, 0.0, 0.0)
+        for left, right in zip(edges[::2], edges[1::2], strict=True)
+        for a, b in text_clauses(example.text[left:right])
+    ]
+    tidied = (
+        c._replace(start=a, end=b) for c in marked for a, b in [tidy_clause(example.text, *c.span)]
+    )
+    return replace(example, clauses=tuple(sorted(c for c in (*tidied, *plain) if c.start < c.end)))
+
+
+def read_reviews() -> list[Example]:
+    return read_written(*sorted(REVIEWS.glob("*.txt")))
+
+
 def read_written(*paths: Path) -> list[Example]:
     examples, faults = [], []
     for path in paths or sorted(FOLDER.glob("*.txt")):
+        read = parse_review if path.resolve().parent == REVIEWS else parse
         for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
             try:
-                examples += [parse(line)] if line.strip() else []
+                examples += [read(line)] if line.strip() else []
             except ValueError as error:
                 faults.append(f"{path}, line {number}: {error}.")
     if faults:

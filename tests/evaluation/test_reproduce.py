@@ -6,10 +6,11 @@ from support import ROOT, toy_examples, write_arts, write_xml
 
 from arde.corpora.benchmarks import BENCHMARKS
 from arde.papers import arde_tables, grids, position_tables
-from arde.papers.cells import gain, oracle_gain
+from arde.papers.cells import figure, gain, oracle_gain
 from arde.papers.distances import opinion_distances
 from arde.papers.document import with_tables
 from arde.papers.grids import Paper, grid
+from arde.papers.lambda_rules import arts_interval
 from arde.papers.results import read_results
 
 
@@ -51,6 +52,10 @@ def test_a_run_writes_one_file_once_and_tables_follow(
     result = json.loads(path.read_text())
     assert ("ood" in result["sets"]) == (paper == "position")
     assert gain(result, "dev") == oracle_gain(result, "dev")  # λ is the development set's best
+    right = {name: sum(map(int, digits)) for name, digits in result["arts_groups"].items()}
+    for rule, lambda_ in result["rules"].items():
+        expected = figure(result, "arts", lambda_=lambda_)
+        assert 100 * right[rule] / right["rows"] == pytest.approx(expected, abs=0.01)
     assert "1 of 1 runs are done" in cli(*common, *filters).err
 
     assert cli(*common, "--tables", tmp_path / "page.md").code == 0
@@ -71,3 +76,11 @@ def test_opinion_distances():
     [target] = example.targets
     before = replace(example, targets=(replace(target, opinions=((0, 3), *target.opinions)),))
     assert opinion_distances([example, before]).tolist() == [2, 1]
+
+
+def test_the_interval_draws_whole_groups_and_pairs_them():
+    groups = {"rows": "4" * 400, "none": "0123" * 100, "same": "1234" * 100, "half": "4123" * 100}
+    runs = [{"domain": "laptop", "arts_groups": groups}] * 2
+    assert arts_interval(runs, "same") == (25, 25)
+    spread = 1.96 * 100 * (0.25 * 0.75 / 400) ** 0.5
+    assert arts_interval(runs, "half") == pytest.approx((25 - spread, 25 + spread), abs=0.4)

@@ -2,11 +2,12 @@ import random
 
 import pytest
 from support import toy_examples
-from written_sentences import parse
+from written_sentences import parse, parse_review
 
-from arde.training.augment import augment
+from arde.training.augment import augment, enlarge
 from arde.training.reversal import Reverser
 from arde.training.settings import Augmentation
+from arde.training.slips import with_typos, without_punctuation
 
 
 def labels(examples):
@@ -19,7 +20,7 @@ def labels(examples):
 
 def test_augmenting_keeps_every_label_on_its_words():
     examples = toy_examples(200, clauses=(1,))
-    made = augment(examples, random.Random(0), 70, Augmentation())
+    made = augment(examples, random.Random(0), 70, Augmentation(typos=0, run_on=0))
     negated = {(t, "negative", f"not {o}") for t, s, o in labels(examples) if s == "positive"}
     assert labels(examples) < labels(made) <= labels(examples) | negated
     assert any(len({target.sentiment for target in e.targets}) > 1 for e in made)
@@ -28,7 +29,7 @@ def test_augmenting_keeps_every_label_on_its_words():
 
 def test_with_every_share_at_zero_the_sentences_are_the_originals():
     examples = toy_examples(50)
-    nothing = Augmentation(joined=0, reversed=0, lists=0)
+    nothing = Augmentation(joined=0, reversed=0, lists=0, typos=0, run_on=0)
     made = augment(examples, random.Random(0), 480, nothing)
     assert sorted(e.text for e in made) == sorted(e.text for e in examples)
 
@@ -78,3 +79,32 @@ def test_reversal_uses_only_words_that_the_data_settles(line, expected):
 )
 def test_reversal_leaves_alone_what_it_could_mislabel(line):
     assert reversals(line) == {None}
+
+
+REVIEW = "{[Strap|+|comfortable] is comfortable|+}, but {it won't charge|-}!"
+
+
+def test_without_punctuation_the_labels_stay_on_their_words():
+    expected = "{[Strap|+|comfortable] is comfortable|+} but {it wont charge|-}"
+    assert without_punctuation(parse_review(REVIEW)) == parse_review(expected)
+
+
+def test_a_typo_moves_every_label_with_it():
+    made = {with_typos(parse_review(REVIEW), random.Random(seed), 480) for seed in range(40)}
+    assert len(made) > 25
+    for example in made:
+        first, _, second, _, _, _, last = example.text.replace(",", "").removesuffix("!").split()
+        assert labels([example]) == {(first, "positive", second)}
+        praise, complaint = (example.text[slice(*clause.span)] for clause in example.clauses)
+        assert (praise, complaint) == (f"{first} is {second}", f"it won't {last}")
+
+
+def test_an_enlarged_development_set_adds_misleading_sentences_with_true_labels():
+    examples = toy_examples(40, clauses=(1,))
+    enlarged = enlarge(examples)
+    assert enlarged[:40] == examples
+    assert sum(len({t.sentiment for t in e.targets}) == 2 for e in enlarged) > 20
+    assert {(s, o.removeprefix("not ")) for _, s, o in labels(enlarged) if s == "positive"} == {
+        ("positive", "great"),
+        ("positive", "lovely"),
+    }

@@ -33,7 +33,6 @@ def data(
         console.print(f"  {benchmark.about}")
         console.print(f"  Labelled by: {benchmark.credit}")
         console.print(f"  Terms: {benchmark.terms}")
-        console.print(
-            "  Use as: " + " ".join(f"{name}:{split}" for split in benchmark.splits) + "\n"
-        )
+        names = " ".join(f"{name}:{split}" for split in benchmark.splits)
+        console.print(f"  Use as: {names}\n" if names else "")
     console.print(plain(f"Folder: {folder}"))

@@ -14,7 +14,7 @@ from arde.cli.console import make_console, progress, say
 from arde.cli.labelled import LabelledReader
 from arde.cli.summary import new_table
 from arde.core.errors import ArdeError
-from arde.core.types import LABELS, Target
+from arde.core.types import LABELS, Target, count_labelled
 from arde.corpora.predictions import read_predictions
 from arde.evaluation import pipeline
 from arde.evaluation.figures import Figures, label_figures
@@ -35,7 +35,7 @@ def evaluate(
     exclude: Annotated[
         list[str] | None, Option(help="Leave out sentences that this data has too. Repeatable.")
     ] = None,
-    extraction: Annotated[bool, Option(help="Also measure finding the aspects.")] = True,
+    extraction: Annotated[bool, Option(help="Also measure finding aspects and opinions.")] = True,
     labels: options.Labels = None,
     data_dir: options.DataDir = None,
     threads: options.Threads = None,
@@ -55,18 +55,22 @@ def evaluate(
         if exclude:
             say(f"Leaving out {len(given) - len(examples):,} of {len(given):,} texts.")
         gold = [target for example in examples for target in example.labelled]
-        if not gold:
-            raise ArdeError("--exclude leaves no labelled rows. Exclude less.")
+        if not gold and (predictions or not count_labelled(examples)):
+            raise ArdeError("No labelled aspects are left. Exclude less, or label some.")
         if predictions:
             figures = _score_predictions(predictions, column or "prediction", gold)
         else:
+            if extraction and gold and not gold[0].group and not examples[0].exhaustive:
+                say("An aspect that is found, but not in your table, counts against precision.")
             analyzer = load(model, lambda_=lambda_, threads=threads, device=device)
             with progress("Scoring") as update:
                 figures = pipeline.evaluate(analyzer, examples, extraction, update)
     if as_json:
         print(json.dumps(figures))
-    else:
-        _show(figures)
+        return
+    if figures["n"]:
+        _show_sentiment(figures)
+    _show_finding(figures)
 
 
 def _score_predictions(path: Path, column: str, gold: list[Target] | None) -> Figures:
@@ -78,7 +82,7 @@ def _percent(*shares: float) -> list[str]:
     return [f"{100 * share:.2f}" for share in shares]
 
 
-def _show(figures: Figures) -> None:
+def _show_sentiment(figures: Figures) -> None:
     console = make_console()
     stages = {"": figures}
     if figures.get("lambda"):
@@ -112,15 +116,18 @@ def _show(figures: Figures) -> None:
                 label, *_percent(row["precision"], row["recall"], row["f1"]), *map(str, counts)
             )
         console.print(table)
-    table = new_table(
-        "Finding aspects (%)", "exact match", "precision", "recall", "F1", numbers=range(1, 4)
-    )
+
+
+def _show_finding(figures: Figures) -> None:
+    columns = "match", "precision", "recall", "F1"
+    table = new_table("Finding aspects and opinions (%)", *columns, numbers=range(1, 4))
     for kind, scores in (
         ("span", figures.get("extraction")),
         ("span, sentiment", figures.get("end_to_end")),
         ("span, sentiment, opinion", figures.get("triplet")),
+        *((f"sentence has {kind}", row) for kind, row in figures.get("findings", {}).items()),
     ):
         if scores:
             table.add_row(kind, *_percent(scores["precision"], scores["recall"], scores["f1"]))
     if table.rows:
-        console.print(table)
+        make_console().print(table)

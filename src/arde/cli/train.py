@@ -16,7 +16,8 @@ from arde.cli.labelled import LabelledReader
 from arde.core.design import Architecture, Design, PositionBias, Strategy
 from arde.core.errors import ArdeError, require_extra
 from arde.core.manifest import Manifest
-from arde.core.types import Example, count_labelled
+from arde.core.types import Example
+from arde.evaluation.findings import finding_scores
 from arde.evaluation.pipeline import score_given
 from arde.training.preparing import prepare
 from arde.training.settings import DEFAULT_ENCODER, Recipe, Wishes
@@ -151,9 +152,11 @@ def _design(
 
 def _tell(manifest: Manifest) -> None:
     figures = manifest.training["development"]
+    accuracy = f": {figures['onnx_accuracy']:.1%} accurate"
+    accuracy += f", against {figures['pytorch_accuracy']:.1%} in PyTorch"
     say(
-        f"Exported as {manifest.training['precision']}: {figures['onnx_accuracy']:.1%} accurate, "
-        f"against {figures['pytorch_accuracy']:.1%} in PyTorch. λ = {manifest.lambda_:g}."
+        f"Exported as {manifest.training['precision']}{accuracy if figures['rows'] else ''}. "
+        f"λ = {manifest.lambda_:g}."
     )
     if manifest.calibration is None:
         say("There are too few development rows to choose λ or calibrate the confidence.")
@@ -165,6 +168,15 @@ def _compare(name: str, examples: list[Example], before: Analyzer | None, after:
     def accuracy(analyzer: Analyzer) -> str:
         return f"{score_given(analyzer, examples)[0].accuracy(analyzer.lambda_):.1%}"
 
-    rows = count_labelled(examples)
-    earlier = f"{accuracy(before)} before training, " if before else ""
-    say(f"{name} accuracy on {rows:,} rows: {earlier}{accuracy(after)} after.")
+    def complaints(analyzer: Analyzer) -> str:
+        documents = list(analyzer.pipe(example.text for example in examples))
+        return f"{finding_scores(examples, documents)['complaint']['f1']:.1%}"
+
+    rows = sum(len(example.labelled) for example in examples)
+    for measure, title, applies in (
+        (accuracy, f"accuracy on {rows:,} rows", rows),
+        (complaints, "F1 for complaints", any(example.clauses for example in examples)),
+    ):
+        if applies:
+            earlier = f"{measure(before)} before training, " if before else ""
+            say(f"{name} {title}: {earlier}{measure(after)} after.")

@@ -12,7 +12,7 @@ from arde.cli import options
 from arde.cli.console import make_console, progress, say
 from arde.cli.labelled import LabelledReader
 from arde.core.debias import LAMBDA_GRID
-from arde.core.errors import require_extra
+from arde.core.errors import ArdeError, require_extra
 from arde.evaluation.pipeline import score_given
 from arde.evaluation.plots import PLOT_SUFFIXES, plot_tuning
 from arde.results import check_output
@@ -39,6 +39,8 @@ def tune(
         check_output(plot, PLOT_SUFFIXES, [])
         require_extra("train", "Drawing a picture")
     examples = LabelledReader(data_dir, labels)(data)
+    if not any(example.labelled for example in examples):
+        raise ArdeError("λ is chosen on labelled aspects, and this data names none. Add some.")
     analyzer = load_with_context(model, context, threads, device)
     with progress("Scoring") as update:
         scored, _ = score_given(analyzer, examples, update)

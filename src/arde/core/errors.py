@@ -6,7 +6,7 @@ _EXTRA_MODULES = {
     "train": ("torch", "transformers", "onnx", "matplotlib"),
     "llm": ("openai",),
     "parquet": ("pyarrow",),
-    "serve": ("fastapi", "fastapi_offline", "prometheus_client", "uvicorn"),
+    "serve": ("cbor2", "regex", "fastapi", "fastapi_offline", "prometheus_client", "uvicorn"),
     "spark": ("pyspark", "pandas", "pyarrow"),
 }
 

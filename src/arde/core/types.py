@@ -127,19 +127,25 @@ class Example:
     targets: tuple[Target, ...]
     exhaustive: bool = True  # every aspect is marked, so the rest of the text holds none
     clauses: tuple[Clause, ...] = ()
+    share: float = 1.0  # the chance that an epoch of the robust recipe draws it
 
     @property
     def labelled(self) -> list[Target]:
         return [target for target in self.targets if target.sentiment is not None]
 
     @property
+    def label_count(self) -> int:
+        """Return how many aspects have a label or, where none has, how many clauses."""
+        return len(self.labelled) or len(self.clauses)
+
+    @property
     def marked(self) -> list[Target]:
-        """Return the aspects: the targets less plain nouns, and less opinions that name none."""
+        """Return the aspects: the targets, less the plain nouns that only a teacher has judged."""
         return [target for target in self.targets if target.tagged is not False]
 
 
 def count_labelled(examples: Iterable[Example]) -> int:
-    return sum(len(example.labelled) for example in examples)
+    return sum(example.label_count for example in examples)
 
 
 def overlap(left: Span, right: Span) -> bool:

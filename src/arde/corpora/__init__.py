@@ -47,6 +47,6 @@ def read_labelled(path: Path, labels: LabelMap | None = None) -> list[Example]:
         log.warning("%s", note)
     if checker.repairs:
         log.info("%s: repaired %d offsets that did not spell their term.", path, checker.repairs)
-    if not any(example.labelled for example in examples):
+    if not any(example.label_count for example in examples):
         raise ArdeError(f"{path} holds no labelled aspect terms. Check that it is the right file.")
     return examples

@@ -22,7 +22,7 @@ class Benchmark:
     credit: str
     terms: str
     splits: dict[str, str]  # name -> pattern of its files
-    other_files: str = ""
+    other_files: tuple[str, ...] = ()
 
 
 def _semeval(domain: str, stem: str, short: str) -> Benchmark:
@@ -37,7 +37,7 @@ def _semeval(domain: str, stem: str, short: str) -> Benchmark:
             "test": f"semeval14/{stem}_Test_Gold_Implicit_Labeled.xml",
             "arts": f"arts/{short}_test_enriched.json",
         },
-        other_files=f"arts/{short}_results.csv",
+        other_files=(f"arts/{short}_results.csv",),
     )
 
 
@@ -53,13 +53,28 @@ BENCHMARKS = {
             "dev": "mams/atsa/val.xml",
             "test": "mams/atsa/test.xml",
         },
-        other_files="mams/acsa/*",
+        other_files=("mams/acsa/*",),
     ),
     "dmaste": Benchmark(
         about="Whole Amazon reviews in eight domains, with opinion words",
         credit="NJUNLP",
         terms="MIT",
         splits={split: f"dmaste/*/{split}.txt" for split in ("train", "dev", "test")},
+    ),
+    "feedback": Benchmark(
+        about="Reviews and comments from which recipes/ teach and measure findings",
+        credit="Chebolu et al. 2024; Wu et al. 2025; The Strategy Unit; Dąbrowski et al.; "
+        "Kontonatsios et al. 2023",
+        terms="ROAST and M-ABSA Apache-2.0; FABSA states none, so it only measures; the rest MIT",
+        splits={},
+        other_files=(
+            "roast/*",
+            "m-absa/*/en/*",
+            "dmaste-unlabelled/*",
+            "nhs-fft/*",
+            "app-is22/*",
+            "fabsa/*",
+        ),
     ),
 }
 
@@ -73,7 +88,7 @@ def _sources(*patterns: str) -> list[dict[str, str]]:
 def _all_sources(name: str) -> list[dict[str, str]]:
     if name not in BENCHMARKS:
         raise ArdeError(f"There is no benchmark {name!r}. Choose from {', '.join(BENCHMARKS)}.")
-    return _sources(*BENCHMARKS[name].splits.values(), BENCHMARKS[name].other_files)
+    return _sources(*BENCHMARKS[name].splits.values(), *BENCHMARKS[name].other_files)
 
 
 def data_folder(chosen: Path | None = None) -> Path:
@@ -109,7 +124,7 @@ def download(name: str, folder: Path, mirror: str = GITHUB) -> None:
 def resolve(source: str, data_dir: Path | None = None) -> list[Path]:
     """The files of a path, or of a name such as `mams:train`."""
     name, colon, split = source.partition(":")
-    if name not in BENCHMARKS or Path(source).exists():
+    if name not in BENCHMARKS or not BENCHMARKS[name].splits or Path(source).exists():
         return [Path(source)]
     splits = BENCHMARKS[name].splits
     if not colon or split not in splits:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from arde.core.errors import ArdeError
 from arde.core.types import Example, Sentiment, Span, Target
+from arde.corpora.judging import Marked, judged_clauses
 from arde.corpora.spans import Checker, read_lines
 
 _INDICES = r"\[(-?\d+(?:, *\d+)*)\]"
@@ -53,9 +54,13 @@ def _example(line: str, number: int, path: Path) -> Example:
         return tokens[numbers[0]][0], tokens[numbers[-1]][1]
 
     by_aspect: dict[Span, dict[Span, Sentiment]] = {}
-    for aspect, opinion, label in _TRIPLET.findall(triplets):
-        if aspect != "-1":  # an opinion that names no aspect
-            by_aspect.setdefault(span(aspect), {})[span(opinion)] = _LABELS[label]
+    marked = [
+        Marked(span(opinion), _LABELS[label], None if aspect == "-1" else span(aspect))
+        for aspect, opinion, label in _TRIPLET.findall(triplets)
+    ]
+    for mark in marked:
+        if mark.aspect:
+            by_aspect.setdefault(mark.aspect, {})[mark.opinion] = mark.sentiment
     targets = []
     for index, ((start, end), opinions) in enumerate(sorted(by_aspect.items())):
         labels = set(opinions.values())
@@ -68,4 +73,4 @@ def _example(line: str, number: int, path: Path) -> Example:
                 key=f"{number}_{index}",
             )
         )
-    return Example(text=text, targets=tuple(targets))
+    return Example(text=text, targets=tuple(targets), clauses=judged_clauses(text, marked))

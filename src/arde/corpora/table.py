@@ -18,8 +18,11 @@ _NAMES = {
     "label": ("label", "sentiment", "polarity", "goldlabel"),
     "start": ("start", "from", "offset", "begin"),
     "ordinal": ("ordinal",),
+    "clause": ("clause",),
+    "request": ("request",),
     "listed": ("aspectterms",),
 }
+_YES = ("true", "yes", "y", "x", "1", "1.0")
 _NO_ASPECT = "noaspectterm"
 
 
@@ -61,10 +64,12 @@ def _rows(path: Path, row: Row, text_column: str, columns: dict[str, str]) -> It
             ordinal = names[:index].count(term) if names.count(term) > 1 else None
             yield LabelledRow(row.place, text, term, label, ordinal=ordinal)
         return
-    if cells["label"] and not cells["term"]:
-        raise ArdeError(f"{where} has a label but no aspect. Name the aspect, or delete the row.")
     start, ordinal = (_number(cells.get(role), role, where) for role in ("start", "ordinal"))
-    yield LabelledRow(row.place, text, cells["term"], cells["label"], start, ordinal)
+    request = cells["request"].lower() in _YES if "request" in cells else None
+    clause = cells.get("clause", "")
+    yield LabelledRow(
+        row.place, text, cells["term"], cells["label"], start, ordinal, clause, request
+    )
 
 
 def _number(cell: str | None, role: str, where: str) -> int | None:

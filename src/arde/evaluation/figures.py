@@ -7,7 +7,7 @@ import numpy as np
 
 from arde.core.types import Array, Target
 from arde.evaluation.metrics import (
-    Classification,
+    ClassScores,
     SetScores,
     classification,
     gain_interval,
@@ -30,10 +30,14 @@ class Gain(TypedDict):
 WithLambda = TypedDict("WithLambda", {"lambda": float}, total=False)
 
 
-class Figures(Classification, WithLambda, total=False):
-    """The output of `arde evaluate --json`. Others' predictions have only the first three."""
+class Figures(WithLambda, total=False):
+    """The output of `arde evaluate --json`. Each key is there if the data allows it."""
 
     n: int
+    accuracy: float
+    macro_f1: float
+    per_class: dict[str, ClassScores]
+    confusion: list[list[int]]
     ars: float
     slices: dict[str, Slice]
     model: str
@@ -43,6 +47,7 @@ class Figures(Classification, WithLambda, total=False):
     extraction: SetScores
     end_to_end: SetScores
     triplet: SetScores
+    findings: dict[str, SetScores]
 
 
 def _slices(targets: Sequence[Target]) -> Iterator[tuple[str, Array]]:

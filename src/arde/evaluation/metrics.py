@@ -26,7 +26,7 @@ class Classification(TypedDict):
 
 
 def accuracy(gold: Array, predicted: Array) -> float:
-    return float(np.mean(gold == predicted))
+    return float(np.mean(gold == predicted)) if len(gold) else 0.0
 
 
 def confusion(gold: Array, predicted: Array) -> Array:

@@ -8,6 +8,7 @@ from arde.analysis.analyzer import Analyzer, Job
 from arde.core.errors import ArdeError, shorten
 from arde.core.types import Array, Document, Example, Progress
 from arde.evaluation.figures import Figures, arde_figures
+from arde.evaluation.findings import finding_scores
 from arde.evaluation.metrics import calibration_error, set_scores
 from arde.evaluation.scored import Scored
 
@@ -30,16 +31,20 @@ def score_given(
     for example, document in zip(examples, _documents(analyzer, jobs, progress), strict=True):
         by_span = {(aspect.start, aspect.end): aspect for aspect in document.aspects}
         aspects += [by_span[target.span] for target in example.labelled]
-    normal = np.array([list(aspect.normal.values()) for aspect in aspects])
-    context = np.array([list(aspect.context.values()) for aspect in aspects])
+    normal = np.array([list(aspect.normal.values()) for aspect in aspects]).reshape(-1, 3)
+    context = np.array([list(aspect.context.values()) for aspect in aspects]).reshape(-1, 3)
     return Scored(examples, normal, context), np.array([aspect.confidence for aspect in aspects])
 
 
 def _add_extraction(
     figures: Figures, analyzer: Analyzer, examples: Sequence[Example], progress: Progress
 ) -> None:
-    """Score exact spans. An aspect marked `conflict` counts for extraction, and not end to end."""
-    documents = _documents(analyzer, [(example.text, None) for example in examples], progress)
+    """Score findings, and exact spans. A `conflict` counts for extraction, not end to end."""
+    documents = list(_documents(analyzer, [(example.text, None) for example in examples], progress))
+    if any(example.clauses for example in examples):
+        figures["findings"] = finding_scores(examples, documents)
+    if not any(example.targets for example in examples):
+        return
     found = {(i, (a.start, a.end)): a for i, doc in enumerate(documents) for a in doc.aspects}
     gold = {(i, t.span): t for i, example in enumerate(examples) for t in example.targets}
     gold_pairs = {(place, t.sentiment) for place, t in gold.items() if t.sentiment}
@@ -59,8 +64,14 @@ def evaluate(
     extraction: bool = True,
     progress: Progress = lambda done: None,
 ) -> Figures:
-    extraction = extraction and all(example.exhaustive for example in examples)
+    extraction = extraction and not any(
+        t.group for e in examples for t in e.targets
+    )  # ARTS marks few
     passes = 1 + extraction
+    if not any(example.labelled for example in examples):
+        only_findings = Figures(model=analyzer.model, n=0)
+        _add_extraction(only_findings, analyzer, examples, progress)
+        return only_findings
     scored, confidence = score_given(analyzer, examples, lambda done: progress(done / passes))
     figures = arde_figures(scored, analyzer.lambda_, analyzer.scorer.sees_aspect)
     figures["model"] = analyzer.model

@@ -11,11 +11,11 @@ from arde.core.debias import LAMBDA_GRID, decide
 from arde.core.errors import ArdeError
 from arde.core.types import LABELS, Array, Example, Target
 from arde.evaluation.metrics import accuracy
-from arde.scorers.base import Query, Scorer
+from arde.scorers.base import NO_SCORES, Query, Scorer
 
 
 def label_indices(targets: Sequence[Target]) -> Array:
-    return np.array([LABELS.index(target.sentiment) for target in targets])
+    return np.array([LABELS.index(target.sentiment) for target in targets], dtype=int)
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Scored:
 def score_examples(scorer: Scorer, examples: Sequence[Example]) -> Scored:
     """Score each example as one input, with no sentence splitting."""
     queries = [Query(e.text, [t.span for t in e.labelled]) for e in examples if e.labelled]
-    normal, context = [], []
+    normal, context = [NO_SCORES.normal], [NO_SCORES.context]
     for scores in scorer.score(queries):
         if isinstance(scores, ArdeError):
             raise scores

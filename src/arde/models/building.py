@@ -47,6 +47,8 @@ def open_model(folder: Path, empty: Callable[[Manifest], Network] = empty_networ
     manifest = read_manifest(folder)
     network, weights = empty(manifest), read_weights(folder / WEIGHTS)
     missing = [name for name, _ in network.named_parameters() if name not in weights]
+    if manifest.clause_thresholds is None:  # format 1 has no such head
+        missing = [name for name in missing if not name.startswith("clauses.")]
     if missing:
         raise ArdeError(
             f"{folder / WEIGHTS} has no weight {missing[0]}, which this version of transformers "

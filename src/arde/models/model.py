@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -14,6 +15,12 @@ from arde.models.network import Network, Output, make_batch
 from arde.scorers.base import Query, Scorer, Scores, window_bytes
 from arde.scorers.batching import by_length
 from arde.text.inputs import InputBuilder, Tokens, View
+
+
+class Tagged(NamedTuple):
+    tokens: Tokens
+    tags: Array  # (tokens, 3) probabilities
+    clauses: Array  # (tokens, 4) logits
 
 
 def _length(tokens: Tokens) -> int:
@@ -53,15 +60,15 @@ class Model(Scorer):
             results.append(Scores.of(spans, np.array(rest or [context] * len(spans)), context))
         return results
 
-    def tag(self, texts: Sequence[str]) -> list[tuple[Tokens, Array]]:
-        """Each text's tokens and their (tokens, 3) tag probabilities."""
+    def tag(self, texts: Sequence[str]) -> list[Tagged]:
         bare = [self.inputs.bare(text) for text in texts]
-        tags: dict[Tokens, Array] = {}
+        tagged: dict[Tokens, Tagged] = {}
         for inputs in by_length(bare, _length):
-            logits = self._run(inputs, []).tags
-            assert logits is not None
-            tags.update(zip(inputs, softmax(logits.cpu().numpy()), strict=True))
-        return [(tokens, tags[tokens]) for tokens in bare]
+            output = self._run(inputs, [])
+            assert output.tags is not None and output.clauses is not None
+            tags, clauses = softmax(output.tags.cpu().numpy()), output.clauses.cpu().numpy()
+            tagged.update(zip(inputs, map(Tagged, inputs, tags, clauses), strict=True))
+        return [tagged[tokens] for tokens in bare]
 
     @torch.no_grad()
     def attention(self, view: View) -> Array | None:

@@ -27,6 +27,7 @@ class Output(NamedTuple):
     sentiment: Tensor  # (V, 3) logits
     tags: Tensor | None = None  # (B, T, 3) logits
     opinions: Tensor | None = None  # (V, T) logits: does token t carry view v's opinion?
+    clauses: Tensor | None = None  # (B, T, 4) logits: praise, complaint, request, clause start
     attention: Tensor | None = None  # (V, T)
 
 

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 
 from arde.models.network import Batch, Network, Output
 
+_SILENT = -2.5  # a logit at which a clause of a dozen tokens starts out undecided
 _LINK_WIDTH = 64
 _LINK_REACH = 16  # tokens further apart than this share one distance term
 
@@ -38,14 +39,14 @@ class EncoderNetwork(Network):
 
 
 class TaggingNetwork(EncoderNetwork):
-    """All four ARDE strategies, with heads that find aspects and their opinion words.
+    """All four ARDE strategies, with heads that find aspects and opinions and judge clauses.
 
     The sentiment head is linear, so pooling its per-token logits equals classifying the pooled
     states. The exported graph therefore needs no spans, and one run answers whatever it finds.
     """
 
     graph_inputs = ("ids", "type_ids")
-    graph_outputs = ("sentiment", "tags", "opinions")
+    graph_outputs = ("sentiment", "tags", "opinions", "clauses")
 
     def __init__(self, encoder: Any) -> None:
         super().__init__(encoder)
@@ -55,21 +56,26 @@ class TaggingNetwork(EncoderNetwork):
         self.link_query = nn.Linear(width, _LINK_WIDTH)
         self.link_key = nn.Linear(width, _LINK_WIDTH)
         self.link_distance = nn.Parameter(-torch.arange(-_LINK_REACH, _LINK_REACH + 1).abs() / 4)
+        self.clauses = nn.Linear(width, 4)
+        nn.init.constant_(self.clauses.bias, _SILENT)
 
-    def _heads(self, states: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def _heads(self, states: Tensor) -> tuple[Tensor, ...]:
         index = torch.arange(states.shape[1], device=states.device)
         distance = (index[None] - index[:, None]).clamp(-_LINK_REACH, _LINK_REACH) + _LINK_REACH
         links = self.link_query(states) @ self.link_key(states).transpose(1, 2) * _LINK_WIDTH**-0.5
-        return self.sentiment(states), self.tagger(states), links + self.link_distance[distance]
+        links = links + self.link_distance[distance]
+        return self.sentiment(states), self.tagger(states), links, self.clauses(states)
 
     def forward(self, batch: Batch) -> Output:
-        sentiment, tags, links = self._heads(self.states(batch.ids, batch.type_ids, batch.mask))
+        states = self.states(batch.ids, batch.type_ids, batch.mask)
+        sentiment, tags, links, clauses = self._heads(states)
         index = torch.arange(tags.shape[1], device=tags.device)
         inside = ((index >= batch.spans[:, :1]) & (index < batch.spans[:, 1:])).float()
         return Output(
             torch.einsum("vt,vtc->vc", batch.pooling, sentiment[batch.rows]),
             tags,
             torch.einsum("vt,vts->vs", inside / inside.sum(1, keepdim=True), links[batch.rows]),
+            clauses,
         )
 
     def single(self, ids: Tensor, other: Tensor) -> tuple[Tensor, ...]:

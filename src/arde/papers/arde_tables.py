@@ -21,6 +21,7 @@ from arde.papers.cells import (
     with_f1,
 )
 from arde.papers.grids import DOMAINS, ENCODERS, LANGUAGE_MODELS, Paper
+from arde.papers.lambda_rules import rules_table
 from arde.papers.published import CHATGPT, published
 from arde.papers.results import WIDE_LAMBDAS, Result
 
@@ -31,6 +32,7 @@ def tables(results: list[Result]) -> dict[str, str]:
     trained = [result for result in results if result["model"] in ENCODERS]
     return {
         "mean-gains": _mean_gains(trained),
+        "rules": rules_table(trained),
         "baselines": _baselines(trained),
         **{test: _by_cell(trained, test) for test in TESTS},
         "llm": _language_models(results),
@@ -66,9 +68,10 @@ def _baselines(results: list[Result]) -> str:
             runs = matching(results, model=model, variant=strategy, domain=domain)
             if theirs and runs:
                 gaps = [figure(run, "normal") - theirs["accuracy"] for run in runs]
-                yield [f"{domain.title()}, {NAMES[model]} {strategy}", signed(gaps, spread=True)]
+                name = f"{domain.title()}, {NAMES[model]} {strategy}"
+                yield [name, runs[0]["settings"]["epochs"], signed(gaps, spread=True)]
 
-    return markdown(("Normal accuracy before ARDE", "Ours − published"), rows())
+    return markdown(("Normal accuracy before ARDE", "Epochs", "Ours − published"), rows())
 
 
 def _mean_gains(results: list[Result]) -> str:

@@ -16,7 +16,7 @@ _CUT = re.compile(
     re.IGNORECASE,
 )
 _JOINER = rf"(?:{_CONTRAST}|and|plus)"
-_LEAD = re.compile(rf"(?:[\s,;.!?…，；。–—•*]|-\s|{_JOINER}\b(?![-']))*", re.IGNORECASE)
+_LEAD = re.compile(rf"(?:[\s,;.!?…，；。–—•*]|-(?!\S)|{_JOINER}\b(?![-']))*", re.IGNORECASE)
 _TRAIL = re.compile(
     r"(?:[\s,;.!?…，；。！？–—]|\s-|\s(?:but|and|although)\b){0,30}$", re.IGNORECASE
 )

@@ -52,6 +52,12 @@ def encode_clause_starts(tokens: Tokens, clauses: Iterable[Clause]) -> Array:
     return starts
 
 
+def judge(tokens: Tokens, logits: Array, span: Span) -> Array:
+    """Return a span's three chances. Odds are summed, so one sure token speaks for its clause."""
+    odds = np.exp(logits[slice(*tokens.covering(span)), JUDGEMENTS], dtype=np.float64).sum(axis=0)
+    return np.asarray(odds / (1 + odds))
+
+
 def decode_clauses(
     text: str, tokens: Tokens, logits: Array, thresholds: Sequence[float]
 ) -> list[Clause]:
@@ -59,9 +65,7 @@ def decode_clauses(
     starts = logits[:, CLAUSE_START] > 0
     clauses = []
     for span in cut_at(text, (start for token, (start, _) in _words(tokens) if starts[token])):
-        # Summed odds: one token that is sure speaks for its clause.
-        odds = np.exp(logits[slice(*tokens.covering(span)), JUDGEMENTS], dtype=np.float64).sum(0)
-        chances = odds / (1 + odds)
+        chances = judge(tokens, logits, span)
         clauses.append(Clause(*span, *np.where(chances > thresholds, chances, 0).tolist()))
     return clauses
 

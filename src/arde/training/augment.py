@@ -4,9 +4,10 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from arde.core.types import Example, Sentiment
+from arde.core.types import Clause, Example, Sentiment
 from arde.training.reversal import Reverser
 from arde.training.settings import Augmentation
+from arde.training.slips import with_typos, without_punctuation
 
 _MAX_JOINED_BYTES = 320
 _JOINING_ROUNDS = 2
@@ -19,19 +20,44 @@ _DIFFERING = (", but ", " but ", ", though ", ", however ", ", ", " and ", ", an
 def augment(
     examples: Sequence[Example], rng: random.Random, max_bytes: int, shares: Augmentation
 ) -> list[Example]:
-    """One epoch's examples: originals and reversals, alone or joined in pairs, and short lists."""
+    """Return one epoch's examples: originals, reversals, pairs and lists, some carelessly typed."""
 
     def fitting(made: Iterable[Example | None]) -> list[Example]:
         return [e for e in made if e and len(e.text.encode()) <= max_bytes]
 
-    examples = [e for e in examples if e.marked or rng.random() < shares.empty]
+    examples = [e for e in examples if rng.random() < e.share * (1 if _speaks(e) else shares.empty)]
     lists = fitting(_phrase_lists(examples, rng, shares.lists))
     reverser = Reverser(examples)
     examples += fitting(
         reverser.reverse(e, rng) for e in examples if rng.random() < shares.reversed
     )
     limit = min(_MAX_JOINED_BYTES, max_bytes - 10)
-    return [*join_some(examples, rng, limit, shares.joined), *lists]
+    made = [*join_some(examples, rng, limit, shares.joined), *lists]
+    made = list(_run_together(made, rng, limit, shares.run_on))
+    return [with_typos(e, rng, max_bytes) if rng.random() < shares.typos else e for e in made]
+
+
+def _speaks(example: Example) -> bool:
+    return bool(example.marked) or any(any(c.chances) for c in example.clauses)
+
+
+def _run_together(
+    examples: Sequence[Example], rng: random.Random, max_bytes: int, share: float
+) -> Iterator[Example]:
+    """Yield the examples, some without punctuation and some of those run on into the next."""
+    held = None
+    for example in examples:
+        if rng.random() >= share:
+            yield example
+        elif held is None and rng.random() < 0.4:
+            held = example
+        elif held and len((held.text + example.text).encode()) <= max_bytes:
+            yield without_punctuation(join(held, " ", example))
+            held = None
+        else:
+            yield without_punctuation(example)
+    if held:
+        yield held
 
 
 def enlarge(examples: Sequence[Example]) -> list[Example]:
@@ -53,9 +79,8 @@ def enlarge(examples: Sequence[Example]) -> list[Example]:
 
 def join(left: Example, connector: str, right: Example) -> Example:
     """One sentence of two, with every label kept."""
-    marked_end = max(
-        (end for t in left.targets for _, end in (t.span, *(t.opinions or ()))), default=0
-    )
+    spans = [span for t in left.targets for span in (t.span, *(t.opinions or ()))]
+    marked_end = max([0, *(end for _, end in spans), *(clause.end for clause in left.clauses)])
     head = left.text[: max(marked_end, len(left.text.rstrip(" .!?")))] + connector
     tail = right.text
     if tail[:2].istitle() and tail[1:2].islower() and len(tail[0].lower()) == 1:
@@ -64,6 +89,7 @@ def join(left: Example, connector: str, right: Example) -> Example:
         text=head + tail,
         targets=left.targets + tuple(target.shifted(len(head)) for target in right.targets),
         exhaustive=left.exhaustive and right.exhaustive,
+        clauses=left.clauses + tuple(clause.shifted(len(head)) for clause in right.clauses),
     )
 
 
@@ -107,7 +133,12 @@ def _phrases(examples: Sequence[Example]) -> Iterator[Example]:
                 inside = sum(t.start < end and t.end > start for t in example.marked)
                 if inside == 1 and len(text.split()) <= _MAX_PHRASE_WORDS and "," not in text:
                     only = replace(target, opinions=(opinion,), soft=None).shifted(-start)
-                    yield Example(text=text, targets=(only,))
+                    polar = (
+                        only.sentiment is Sentiment.POSITIVE,
+                        only.sentiment is Sentiment.NEGATIVE,
+                    )
+                    judged = (Clause(0, len(text), *polar),) if example.clauses else ()
+                    yield Example(text=text, targets=(only,), clauses=judged)
 
 
 def _phrase_lists(

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import torch
 from torch import Tensor
 from torch.nn import functional
 
-from arde.core.types import LABELS, Array, Example, Target
+from arde.core.types import LABELS, Array, Clause, Example, Target
 from arde.models.model import Model
 from arde.models.network import Network, make_batch, pad
 from arde.text.inputs import Tokens, View
-from arde.text.tagging import IGNORED, encode_tags
+from arde.text.tagging import CLAUSE_START, IGNORED, JUDGEMENTS, encode_clause_starts, encode_tags
 
 
 class Item(NamedTuple):
@@ -22,6 +23,7 @@ class Item(NamedTuple):
     views: list[View]
     targets: list[Target]
     tags: Array | None
+    clauses: tuple[Clause, ...] = ()
 
 
 def make_items(model: Model, examples: Sequence[Example], tagging: bool) -> Iterator[Item]:
@@ -30,7 +32,8 @@ def make_items(model: Model, examples: Sequence[Example], tagging: bool) -> Iter
         bare, targets = model.inputs.bare(example.text), example.labelled
         views = [model.inputs.normal(example.text, bare, target.span) for target in targets]
         if tagging:
-            yield Item(bare, views, targets, encode_tags(bare, example.targets, example.exhaustive))
+            tags = encode_tags(bare, example.targets, example.exhaustive)
+            yield Item(bare, views, targets, tags, example.clauses)
         elif recurrent or any(view.tokens is not bare for view in views):
             for view, target in zip(views, targets, strict=True):
                 yield Item(view.tokens, [view], [target], None)
@@ -55,8 +58,32 @@ def _opinion_flags(view: View, target: Target) -> Array:
     return flags
 
 
+def _known_loss(logits: Tensor, wanted: Tensor) -> Tensor:
+    wanted = wanted.to(logits.device)
+    known = wanted != IGNORED
+    return functional.binary_cross_entropy_with_logits(
+        logits[known].float(), wanted[known], reduction="sum"
+    )
+
+
+def _clause_loss(logits: Tensor, items: Sequence[Item]) -> Tensor:
+    """Return the loss of judging each labelled stretch, and of finding where clauses start."""
+    judged = [(row, clause) for row, item in enumerate(items) for clause in item.clauses]
+    inside = torch.zeros(len(judged), logits.shape[1], 1, dtype=torch.bool)
+    for mask, (row, clause) in zip(inside, judged, strict=True):
+        mask[slice(*items[row].tokens.covering(clause.span))] = True
+    own = logits[[row for row, _ in judged], :, JUDGEMENTS].float()
+    pooled = own.masked_fill(~inside.to(logits.device), -torch.inf).logsumexp(dim=1)
+    wanted = [[IGNORED if c is None else c for c in clause.chances] for _, clause in judged]
+    starts = [encode_clause_starts(item.tokens, item.clauses) for item in items]
+    edges = _known_loss(
+        logits[..., CLAUSE_START], pad(starts, logits.shape[1], IGNORED, np.float32)
+    )
+    return 0.6 * _known_loss(pooled, torch.tensor(wanted, dtype=torch.float32)) + 0.15 * edges
+
+
 def batch_loss(network: Network, items: Sequence[Item], typical_views: float) -> Tensor:
-    """Sums are divided by the run's typical count, not the batch's own.
+    """Return the summed loss, divided by the run's typical count of aspects, not the batch's own.
 
     Batches of short sentences hold few aspects, which would otherwise count many times over.
     """
@@ -66,17 +93,16 @@ def batch_loss(network: Network, items: Sequence[Item], typical_views: float) ->
     wanted = [t.soft or [t.sentiment == label for label in LABELS] for _, t in pairs]
     labels = output.sentiment.float().new_tensor(wanted).reshape(-1, len(LABELS))
     loss = functional.cross_entropy(output.sentiment, labels, reduction="sum")
-    if tags := [item.tags for item in items if item.tags is not None]:
+    tags = [item.tags for item in items if item.tags is not None]
+    if tags:
         width = batch.ids.shape[1]
         gold = pad(tags, width, IGNORED, np.int64).to(network.device)
         tagging = functional.cross_entropy(
             output.tags.flatten(0, 1), gold.flatten(), reduction="sum"
         )
         flags = pad([_opinion_flags(*pair) for pair in pairs], width, IGNORED, np.float32)
-        flags = flags.to(network.device)
-        known = flags != IGNORED
-        opinions = functional.binary_cross_entropy_with_logits(
-            output.opinions[known], flags[known], reduction="sum"
-        )
+        opinions = _known_loss(output.opinions, flags)
         loss = loss + 0.25 * tagging + 0.15 * opinions  # each sums over many tokens an aspect
+    if any(item.clauses for item in items):
+        loss = loss + _clause_loss(output.clauses, items)
     return loss / typical_views

@@ -23,6 +23,7 @@ from arde.training.settings import Augmentation, Recipe, Settings
 
 log = logging.getLogger(__name__)
 
+_FIGURES = {"accuracy": "accuracy", "span_f1": "span F1", "clause_accuracy": "clause accuracy"}
 _WARM_UP = 0.08
 _HEAD_SPEED_UP = 5  # new heads start from noise, so they learn faster than the encoder
 
@@ -82,9 +83,10 @@ def fit(
             best = weights
         state = {"weights": weights, "optimizer": optimizer.state_dict(), "best": best}
         checkpoint.save(state | {"epochs": history.epochs})
-        spans = f", span F1 {figures['span_f1']:.1%}" if "span_f1" in figures else ""
-        summary = f"loss {loss:.3f}, development accuracy {figures['accuracy']:.1%}{spans}"
-        log.info("Epoch %d: %s (%.0f s)", number, summary, seconds)
+        shown = (f"{name} {figures[key]:.1%}" for key, name in _FIGURES.items() if key in figures)
+        log.info(
+            "Epoch %d: loss %.3f, development %s (%.0f s)", number, loss, ", ".join(shown), seconds
+        )
     network.load_state_dict(best, strict=False)
     return history
 
@@ -133,7 +135,7 @@ def _train_epoch(
         train = augment(train, rng, model.window_bytes, settings.augmentation or Augmentation())
     items = list(make_items(model, train, settings.tagging))
     batches = make_batches(items, settings.batch_size, rng)
-    typical_views = sum(len(item.views) for item in items) / len(batches)
+    typical_views = sum(len(item.views) or bool(item.clauses) for item in items) / len(batches)
     pretrained = isinstance(model.network, EncoderNetwork)
     halved = pretrained and _has_bfloat16(model.network.device)
     model.network.train()

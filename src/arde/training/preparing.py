@@ -36,7 +36,7 @@ def prepare(
     else:
         train, dev = hold_out(train, seed)
     log.info(
-        "Training on %d labelled aspects, with %d for development.",
+        "Training on %d labels, with %d for development.",
         count_labelled(train),
         count_labelled(dev),
     )

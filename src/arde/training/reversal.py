@@ -125,4 +125,4 @@ def _apply(example: Example, opinion: Span, edit: _Edit) -> Example:
             replace(target, start=start, end=end, sentiment=sentiment, opinions=opinions, soft=None)
         )
     text = example.text[: edit.start] + edit.lead + edit.opinion + example.text[edit.end :]
-    return replace(example, text=text, targets=tuple(targets))
+    return replace(example, text=text, targets=tuple(targets), clauses=())

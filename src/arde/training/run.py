@@ -7,9 +7,11 @@ from pathlib import Path
 from arde.analysis.analyzer import Analyzer
 from arde.catalog.folder import check_destination
 from arde.core.design import ContextView
+from arde.core.errors import ArdeError
 from arde.core.manifest import Manifest, Provenance
 from arde.core.types import Example, Progress, count_labelled
 from arde.models.model import Model
+from arde.text.language import languages_of
 from arde.training.loop import fit
 from arde.training.own_labels import with_own_labels
 from arde.training.saving import save_model
@@ -32,6 +34,11 @@ def train_on_labels(
         train = with_own_labels(start.scorer, train, saved.finds_opinions)
     # With only some aspects marked, a tagger would learn that every word is one.
     tagging = saved.design.one_pass and any(example.exhaustive for example in train)
+    if not tagging and not any(example.labelled for example in train):
+        raise ArdeError(
+            "The data names no aspect, so it can only teach a model that finds them already. "
+            "Continue from the default model, with the robust recipe."
+        )
     settings = wishes.settings(saved, start is not None, tagging)
     sources = {**sources, "init": start and {"name": Path(start.model).name, **saved.training}}
     return train_and_save(model, train, dev, settings, folder, sources, progress)
@@ -68,11 +75,17 @@ def train_and_record(
     history = fit(model, train, dev, settings, checkpoint, progress)
     taught_opinions = any(target.opinions for example in train for target in example.targets)
     threshold = history.best.get("threshold") or model.manifest.extraction_threshold or 0.5
+    thresholds = model.manifest.clause_thresholds
+    if not thresholds and any(example.clauses for example in train):
+        thresholds = (0.5, 0.5, 0.5)
+    known = model.manifest.languages or ()
     model.manifest = replace(
         model.manifest,
         extraction_threshold=threshold if settings.tagging else None,
         context=model.manifest.context if settings.tagging else ContextView.SENTENCE,
         finds_opinions=settings.tagging and (taught_opinions or model.manifest.finds_opinions),
+        clause_thresholds=thresholds if settings.tagging else None,
+        languages=tuple(dict.fromkeys(known + languages_of(e.text for e in train))) or None,
         training={
             **sources,
             "rows": count_labelled(train),

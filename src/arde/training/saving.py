@@ -35,7 +35,7 @@ def save_model(model: Model, folder: Path, dev: Sequence[Example]) -> Manifest:
             export.write(scratch, precision, continued)
             exported = score_examples(open_folder(scratch, model.manifest), dev)
             loss = reference.accuracy(0) - exported.accuracy(0)
-            if loss <= max(MAX_LOSS, 1.5 / len(exported.gold)):  # one row is always allowed
+            if loss <= max(MAX_LOSS, 1.5 / max(1, len(exported.gold))):  # one row is always allowed
                 break
             log.info("%s loses %.1f points, so trying a higher precision.", precision, 100 * loss)
         lambda_ = _choose_lambda(exported, model.manifest)

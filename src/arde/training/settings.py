@@ -21,7 +21,9 @@ class Augmentation:
     joined: float = 0.5  # the share of labelled sentences that are joined in pairs
     reversed: float = 0.5  # the share of reversible sentences that also come reversed
     lists: float = 0.5  # terse lists for each short phrase
-    empty: float = 0.4  # the share drawn of sentences with no aspect, which teach only the tagger
+    empty: float = 0.4  # the share drawn of sentences with no aspect and no opinion
+    typos: float = 0.2  # the share of sentences that get a slip or two
+    run_on: float = 0.2  # the share that lose their punctuation, half of them joined to another
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -22,7 +22,7 @@ def without(examples: Iterable[Example], held_out: Iterable[Example]) -> list[Ex
 
 def hold_out(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[Example]]:
     """A training and a development set that share no sentence."""
-    labelled = {fingerprint(example.text) for example in examples if example.labelled}
+    labelled = {fingerprint(example.text) for example in examples if example.label_count}
     if len(labelled) < 2:
         raise ArdeError("One labelled sentence is too few to train and judge a model. Add more.")
     rng = random.Random(seed)
