@@ -11,8 +11,8 @@ from pathlib import Path
 import onnx
 
 from arde.corpora.benchmarks import data_folder, load_examples
+from arde.graphs.quantise import Precision, with_weights
 from arde.models.graph import trace
-from arde.models.quantise import Precision, with_weights
 from arde.models.transformer import EncoderNetwork
 from arde.scorers.hub import from_pretrained
 from arde.topics.encoder import FOLDER

@@ -8,6 +8,7 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
 
 from arde.analysis.analyzer import Analyzer
+from arde.analysis.concluding import find_insights
 from arde.analysis.loading import from_function, load
 from arde.analysis.run import analyze_file
 from arde.core.errors import ArdeError
@@ -23,6 +24,7 @@ __all__ = [
     "Opinion",
     "Sentiment",
     "analyze_file",
+    "find_insights",
     "from_function",
     "load",
 ]

@@ -4,7 +4,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from arde.core.design import ContextView
 from arde.tables.dates import DateOrder
@@ -29,7 +29,11 @@ Lambda = Annotated[
         "--lambda", help="How much context to subtract; 0 turns ARDE off. Default: the model's."
     ),
 ]
-Topics = Annotated[Path | None, Option(help="A TOML file of topics and example words.")]
+Topics = Annotated[
+    Path | None, Option(help="A TOML file of topics and examples, or a table of text and topic.")
+]
+SaveTopics = Annotated[Path | None, Option(help="Write the themes as a .toml file for --topics.")]
+Results = Annotated[Path, Argument(help="A file that `arde analyze -o` wrote.")]
 Threads = Annotated[int | None, Option(min=1, help="Default: every core that may be used.")]
 RunDevice = Annotated[Device, Option(help="Where the model runs.")]
 TrainDevice = Annotated[Device | None, Option(help="Default: cuda where there is one.")]
@@ -46,6 +50,9 @@ Labels = Annotated[
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 _REPORT = "Report"
+RatingColumn = Annotated[
+    str | None, Option(help="Stars, or 0 to 10. Default: found.", rich_help_panel=_REPORT)
+]
 By = Annotated[
     str | None, Option(help="Compare by this column, such as product.", rich_help_panel=_REPORT)
 ]

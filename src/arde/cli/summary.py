@@ -6,6 +6,9 @@ from rich.table import Column, Table
 
 from arde.cli.console import SENTIMENT_STYLES, plain
 from arde.core.record import Record
+from arde.insights import wording
+from arde.insights.answers import Insights
+from arde.insights.study import Study
 from arde.insights.summary import Summary
 
 _TOP = 8
@@ -43,20 +46,61 @@ def show_record(console: Console, record: Record) -> None:
 
 
 def show_summary(console: Console, summary: Summary) -> None:
-    totals = (f"{label}: {count:,}" for label, count in summary.totals().items() if count)
-    console.print("", ". ".join(totals) + ".", "", sep="\n")
-    for title, sentiment in (("Top complaints", "negative"), ("Top praise", "positive")):
-        table = new_table(
-            title, "aspect", sentiment, "of mentions", "they say", numbers=range(1, 3)
+    """Only until `arde analyze` makes a study itself."""
+    console.print(f"Reviews: {summary.reviews:,}")
+
+
+def show_study(console: Console, study: Study) -> None:
+    insights = study.answers
+    console.print(plain(wording.overview(insights), "bold"), end="\n\n")
+    for table in (_fix_first(insights), *_news(insights), _themes(insights)):
+        if table.rows:
+            console.print(table)
+    notes = [wording.columns_used(insights), *insights.notes]
+    if insights.rating:
+        notes.append(wording.CAUTION)
+    if insights.unexplained_rows:
+        rows = insights.unexplained_rows
+        notes.append(
+            f"Low-rated, with no complaint found: {wording.counted(len(rows), 'review')} "
+            f"(see row {', '.join(map(str, rows[:_TOP]))}{' …' * (len(rows) > _TOP)})."
         )
-        for tally in summary.top(sentiment, _TOP):
-            count = plain(f"{getattr(tally, sentiment):,}", SENTIMENT_STYLES[sentiment])
-            said = plain(", ".join(tally.typical(sentiment)))
-            table.add_row(plain(tally.name), count, f"{tally.mentions:,}", said)
-        console.print(table if table.rows else f"{title}: none.\n")
-    if summary.topics:
-        table = new_table("Topics", "topic", "negative", "neutral", "positive", numbers=range(1, 4))
-        for tally in sorted(summary.topics.values(), key=lambda tally: -tally.negative):
-            counts = tally.negative, tally.neutral, tally.positive
-            table.add_row(plain(tally.name), *(f"{count:,}" for count in counts))
-        console.print(table)
+    for note in notes:
+        console.print(plain(note, "dim"))
+
+
+def _fix_first(insights: Insights) -> Table:
+    rated = ["they rate"] if insights.rating else []
+    columns = "problem", "theme", f"of {wording.counted(insights.reviews, 'review')}", *rated
+    table = new_table(f"Fix first. {wording.ranking(insights)}", *columns, numbers=range(2, 3))
+    table.min_width = len(str(table.title))
+    for line in insights.fix_first[:_TOP]:
+        effect = wording.effect_words(line.rating_effect, insights.rating)
+        cells = wording.subject_name(line), line.theme, f"{line.reviews:,}", effect
+        table.add_row(*map(plain, cells[: len(columns)]))
+    return table
+
+
+def _news(insights: Insights) -> list[Table]:
+    changes = new_table("What changed", "complaint", "change")
+    for change in wording.headline(insights.changes, insights)[:_TOP]:
+        changes.add_row(plain(wording.subject_name(change)), wording.change_words(change))
+    groups = new_table("Who differs", insights.by or "", "complaint", "how often")
+    for line in wording.headline(insights.differences, insights)[:_TOP]:
+        cells = line.value, wording.subject_name(line), wording.difference_words(line)
+        groups.add_row(*map(plain, cells))
+    requests = new_table("What they ask for", "request", "reviews", numbers=range(1, 2))
+    for request in insights.requests[:_TOP]:
+        requests.add_row(plain(request.name), f"{len(request.rows):,}")
+    return [changes, groups, requests]
+
+
+def _themes(insights: Insights) -> Table:
+    table = new_table("Themes", "theme", "complain", "praise", numbers=range(1, 3))
+    for theme in insights.themes:
+        table.add_row(
+            plain(theme.name + " (suggested)" * theme.suggested),
+            plain(f"{len(theme.complaint_rows):,}", SENTIMENT_STYLES["negative"]),
+            plain(f"{len(theme.praise_rows):,}", SENTIMENT_STYLES["positive"]),
+        )
+    return table

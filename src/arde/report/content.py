@@ -1,72 +1,124 @@
 """The data that the report's page draws."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
-from arde.core.record import Record
-from arde.core.types import LABELS
-from arde.insights.summary import FAILED, NO_ASPECT, NO_TOPIC, Summary, aspect_key, row_kind
-from arde.report.axes import Axes
-from arde.report.sampling import Sample, embed
-from arde.text.quotes import excerpt, quotes, readable
+import msgspec
+import numpy as np
 
-MAX_ASPECTS = 2000
-QUOTE_BYTES = 3_500_000
-UNEXPLAINED_BYTES = 1_500_000
-COUNT_BYTES = 3_800_000
-_MAX_REVIEW = 1500
+from arde.core.types import Array
+from arde.insights import wording
+from arde.insights.answers import Change, Difference
+from arde.insights.feedback import COMPLAINT, PRAISE, REQUEST, Feedback
+from arde.insights.groups import LEAST_GROUP
+from arde.insights.sorting import Subject
+from arde.insights.study import Study
+from arde.insights.themes import OTHER
+from arde.report.reviews import sampled_reviews
+from arde.text.quotes import excerpt
+from arde.text.terms import bare_term, fold_term
 
-
-def report_content(records: Iterable[Record], summary: Summary, axes: Axes) -> dict[str, Any]:
-    """Rare aspects share one line where naming them all would make the counts too large."""
-    named = MAX_ASPECTS
-    while True:
-        content = _content(records, summary, axes, named)
-        if len(embed(content["counts"])) <= COUNT_BYTES or named == 1:
-            return content
-        named = max(1, named // 5)
+MAX_ASPECTS = 500
 
 
-def _content(records: Iterable[Record], summary: Summary, axes: Axes, named: int) -> dict[str, Any]:
-    ranked = sorted(summary.aspects.items(), key=lambda item: -item[1].mentions)
-    aspect_index = {key: i for i, (key, _) in enumerate(ranked[:named])}
-    topic_index = {name: i for i, name in enumerate(summary.topics)}
-    counts: dict[tuple[int, ...], list[int]] = defaultdict(lambda: [0, 0, 0])
-    reviews: Counter[tuple[int, int, int]] = Counter()
-    quoted, unexplained = Sample(QUOTE_BYTES), Sample(UNEXPLAINED_BYTES)
-    for record in records:
-        place, kind, aspects = axes.place(record), row_kind(record), record.aspects
-        reviews[*place, kind] += 1
-        if kind in (NO_ASPECT, FAILED):
-            text = excerpt(record.error or readable(record.text), _MAX_REVIEW)
-            unexplained.offer((kind, place[0]), [*place, kind, record.row, text])
-        spans = [(aspect.start, aspect.end) for aspect in aspects]
-        for aspect, quote in zip(aspects, quotes(record.text, spans), strict=True):
-            index = aspect_index.get(aspect_key(aspect), named)
-            cell = index, topic_index.get(aspect.topic or NO_TOPIC, 0), *place
-            label = LABELS.index(aspect.sentiment)
-            counts[cell][label] += 1
-            quoted.offer((index, label, place[0]), [*cell, label, record.row, *quote])
-
-    aspect_lines: list[dict[str, Any]] = [
-        {"name": t.name, "said": {kind: t.typical(kind) for kind in ("negative", "positive")}}
-        for _, t in ranked[:named]
+def report_content(study: Study) -> dict[str, Any]:
+    """Return the page's data. Every review counts in it, and only the texts may be a sample."""
+    feedback, insights, periods = study.feedback, study.answers, study.timeline.periods
+    subjects = [*study.themes, *study.problems, *study.requests]
+    kinds = [
+        *["theme"] * len(study.themes),
+        *["problem"] * len(study.problems),
+        *["request"] * len(study.requests),
     ]
-    if len(ranked) > named:
-        aspect_lines.append({"name": f"({len(ranked) - named:,} rarer aspects)", "rest": True})
-    return {
-        "aspects": aspect_lines,
-        "topics": [{"name": name, "rest": name == NO_TOPIC} for name in topic_index],
-        "groups": axes.groups,
-        "periods": axes.periods.labels if axes.periods else [],
-        "unit": axes.periods and axes.periods.unit,
-        # Rows of: aspect, topic, group, period, positive, neutral, negative.
-        "counts": [[*cell, *found] for cell, found in counts.items()],
-        # Rows of: group, period, kind, reviews.
-        "reviews": [[*cell, count] for cell, count in reviews.items()],
-        # Rows of: aspect, topic, group, period, label, row, before, term, after.
-        "quotes": quoted.items(),
-        # Rows of: group, period, kind, row, text.
-        "unexplained": unexplained.items(),
+    aspects = _aspects(feedback, study.themes)
+    lines = [_subject(study, s, kind) for s, kind in zip(subjects, kinds, strict=True)]
+    lines += [{"name": name, "kind": "aspect", **_people(feedback, own)} for name, own in aspects]
+    members = [subject.findings for subject in subjects] + [own for _, own in aspects]
+    typical = {
+        (index, finding)
+        for index, subject in enumerate(subjects)
+        for finding in subject.quotes + subject.praise_quotes
     }
+    place = {(s.theme.name, s.name): i for i, s in enumerate(subjects) if s.theme}
+    places: dict[tuple[str | None, str | None], int] = {**place}
+    places |= {(theme.name, None): index for index, theme in enumerate(study.themes)}
+
+    def told(line: Change | Difference, words: str) -> dict[str, Any]:
+        return {"subject": places.get((line.theme, line.problem)), "words": words}
+
+    ratings = study.ratings.values if study.ratings else np.full(len(feedback), np.nan)
+    return {
+        "subjects": lines,
+        "everything": {
+            "name": "any complaint",
+            **_people(feedback, np.arange(len(feedback.findings.kind))),
+        },
+        "by": insights.by,
+        "groups": study.groups.names,
+        "leastGroup": LEAST_GROUP,
+        "periods": periods.labels if periods else [],
+        "unit": periods and periods.unit,
+        "rating": msgspec.to_builtins(insights.rating),
+        "rankedByCost": insights.ranked_by == "cost",
+        # These three have an entry for each review.
+        "groupOf": study.groups.of_review.tolist(),
+        "periodOf": study.timeline.of_review.tolist(),
+        "ratingOf": [
+            None if np.isnan(r) else int(r) if r % 1 == 0 else r for r in ratings.tolist()
+        ],
+        "unexplained": _steps(study.unexplained),
+        "changes": [
+            told(change, wording.change_words(change)) | {"kind": change.kind}
+            for change in wording.headline(insights.changes, insights)
+        ],
+        "differences": [
+            told(d, wording.difference_words(d)) | {"group": d.value, "more": d.share > d.rest}
+            for d in wording.headline(insights.differences, insights)
+        ],
+        "reviews": sampled_reviews(study, members, typical),
+    }
+
+
+def _steps(reviews: Array) -> list[int]:
+    """Return ascending numbers as the differences between them, which are shorter to write."""
+    return list(np.diff(reviews, prepend=0).tolist())
+
+
+def _people(feedback: Feedback, findings: Array) -> dict[str, list[int]]:
+    kinds = {"complaints": COMPLAINT, "praise": PRAISE, "requests": REQUEST}
+    return {name: _steps(feedback.reviews(findings, kind)) for name, kind in kinds.items()}
+
+
+def _subject(study: Study, subject: Subject, kind: str) -> dict[str, Any]:
+    effect, on_nps = subject.effect, subject.nps_effect
+    return {
+        "name": subject.name,
+        "kind": kind,
+        "theme": subject.theme and study.themes.index(subject.theme),
+        "general": subject.general,
+        "other": kind == "theme" and subject.name == OTHER,
+        "suggested": subject.suggested,
+        "fixable": subject in study.fix_first,
+        "effect": msgspec.to_builtins(effect),
+        "effectWords": wording.effect_words(effect, study.answers.rating),
+        "npsEffect": on_nps.points if on_nps and on_nps.clear else None,
+        **_people(study.feedback, subject.findings),
+    }
+
+
+def _aspects(feedback: Feedback, themes: Sequence[Subject]) -> list[tuple[str, Array]]:
+    """Return the commonest aspects in these themes, with their findings."""
+    findings: dict[str, list[int]] = defaultdict(list)
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for finding in (finding for theme in themes for finding in theme.findings.tolist()):
+        term = feedback.phrases[feedback.findings.phrase[finding]].term
+        if term:
+            key = fold_term(term)
+            findings[key].append(finding)
+            spellings[key][bare_term(term)] += 1
+    commonest = sorted(findings, key=lambda key: -len(findings[key]))[:MAX_ASPECTS]
+    return [
+        (excerpt(spellings[key].most_common(1)[0][0], 60), np.array(findings[key]))
+        for key in commonest
+    ]

@@ -1,4 +1,4 @@
-"""Results as an Excel workbook: a summary, the lines, and whatever outgrows a cell."""
+"""Results as an Excel workbook: counts, the lines, what outgrows a cell, and the conclusions."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,7 +7,11 @@ from typing import Any
 
 from arde.core.errors import ArdeError
 from arde.core.record import Record, not_results
+from arde.insights.answers import Insights
+from arde.insights.questions import Questions
+from arde.insights.study import Study, study_of
 from arde.insights.summary import Summary
+from arde.results.answer_sheets import Share, answer_sheets
 from arde.results.flat import Layout, gather
 from arde.tables.table import cell_text
 from arde.tables.workbook import Workbook, sheet_rows
@@ -74,7 +78,9 @@ class _Sheets:
             self.sheet.write_string(self.row, column, text, style)
 
 
-def write_xlsx(path: Path, records: Iterable[Record], layout: Layout) -> None:
+def write_xlsx(
+    path: Path, records: Iterable[Record], layout: Layout, study: Study | None = None
+) -> None:
     import xlsxwriter
 
     header = layout.header()
@@ -101,6 +107,18 @@ def write_xlsx(path: Path, records: Iterable[Record], layout: Layout) -> None:
             lines.add(cells)
             for continuation in rest:
                 long_text.add(continuation)
+        _write_answers(book, (study or study_of(records, Questions())).answers)
+
+
+def _write_answers(book: Any, insights: Insights) -> None:
+    """Add these sheets last, as programs find the others by place, and open on the first."""
+    percent = book.add_format({"num_format": "0.0%"})
+    first = len(book.worksheets())
+    for name, widths, lines in answer_sheets(insights):
+        sheets = _Sheets(book, name, list(widths), list(widths.values()))
+        for cells in lines:
+            sheets.add(cells, [percent if isinstance(cell, Share) else None for cell in cells])
+    book.worksheets()[first].activate()
 
 
 def _write_summary(book: Any, summary: Summary) -> None:

@@ -1,154 +1,119 @@
-// Charts and lists. Review text only ever enters the page as text nodes.
+// The charts. Each takes a Selection, and counts reviews.
 
-function fill(node, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
-    else node.setAttribute(name, value);
-  }
-  node.append(...children.flat().filter((child) => child || child === 0));
-  return node;
-}
-const el = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
-const shape = (tag, attributes, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-const note = (text) => el("p", { class: "muted" }, text);
-const nameButton = (name) => el("button", { type: "button", class: "link" }, name);
-const pickable = (classes, onclick) => (onclick ? { class: `${classes} pickable`, onclick } : { class: classes });
+const label = (x, y, text, anchor = "middle") => shape("text", { x, y, "text-anchor": anchor }, text);
 
-/** A list that shows `first` items, and more on request. */
-function paged(items, first, draw) {
-  const list = el("div");
-  const more = el("button", { type: "button", class: "button more", onclick: () => show(50) });
-  function show(count) {
-    const shown = list.childElementCount;
-    list.append(...items.slice(shown, shown + count).map(draw));
-    const left = items.length - list.childElementCount;
-    more.hidden = left === 0;
-    more.textContent = `Show more (${number(left)} left)`;
-  }
-  show(first);
-  return el("div", {}, list, more);
+/** Round steps from 0 that reach `most`. */
+function ticks(most) {
+  const power = 10 ** Math.floor(Math.log10(most / 4));
+  const step = power * [1, 2, 5, 10].find((factor) => most / (power * factor) <= 5);
+  return Array.from({ length: Math.ceil(most / step - 1e-9) + 1 }, (_, index) => index * step);
 }
 
-function divergingBars(lines, heading, onPick, first = 12) {
+function tags({ theme, general, suggested }) {
+  return [general && "general", suggested && "suggested theme", data.subjects[theme]?.name].filter(Boolean).join(" · ");
+}
+
+/** Complaints to the left and praise to the right. Each bar opens its own quotes. */
+function divergingBars(lines, first) {
   if (!lines.length) return note("Nothing matches.");
   // One scale for both sides; the axis sits where the two longest bars leave room for each other.
-  const scaled = lines.some((line) => !line.rest) ? lines.filter((line) => !line.rest) : lines;
-  const most = Object.fromEntries(["negative", "positive"].map((k) => [k, largest(scaled.map((line) => line[k]))]));
-  const reach = (key) => Math.max(most[key], most.negative / 2, most.positive / 2, 1);
-  const side = (key, ...children) => el("span", { class: "side", style: `flex: ${reach(key)} 0 56px` }, ...children);
-  const bar = (line, key) => {
-    const length = scaled.includes(line) ? line[key] / reach(key) : 0;
-    return side(key, el("i", { class: `bar ${key}`, style: `--share: ${length}` }), number(line[key]));
+  const most = { complaints: largest(lines.map((l) => l.complaints)), praise: largest(lines.map((l) => l.praise)) };
+  const reach = (kind) => Math.max(most[kind], most.complaints / 2, most.praise / 2, 1);
+  const width = (kind) => ({ style: `flex: ${reach(kind)} 0 56px` });
+  const bar = (line, kind) => fill(
+    button(`side ${kind}`, () => openSubject(line.subject, kind),
+      el("i", { class: "bar", style: `--share: ${line[kind] / reach(kind)}` }), number(line[kind])),
+    { ...width(kind), "aria-label": `${line.name}, ${kind}: ${counted(line[kind], "review")}` }, []);
+  const head = el("div", { class: "line head" }, el("span"),
+    el("span", { class: "diverging" },
+      el("span", { class: "side", ...width("complaints") }, "◀ complain"),
+      el("span", { class: "side", ...width("praise") }, "praise ▶")),
+    el("span", { class: "effect" }, data.rating && "those who complain rate"));
+  const drawLine = (line) => el("div", { class: "line" },
+    el("span", {}, subjectLink(line.subject, line.complaints ? "complaints" : ""), " ", el("small", {}, tags(line.subject))),
+    el("span", { class: "diverging" }, bar(line, "complaints"), bar(line, "praise")),
+    el("small", { class: "effect" }, line.subject.effectWords));
+  return el("div", {}, head, paged(lines, first, drawLine));
+}
+
+/** Reach against effect. `lines` are in order of priority, and are numbered so. */
+function priorityPlot(lines, selection, width) {
+  const points = lines.map((line, index) => ({ ...line, rank: index + 1 })).filter((line) => line.subject.effect);
+  if (!points.length) return note("Too few rated reviews share a problem.");
+  const [left, right, top, bottom] = [44, width - 24, 26, 300];
+  const shares = ticks(largest(points.map((point) => point.complaints / selection.size)) * 1.05);
+  const harms = ticks(Math.max(0.5, largest(points.map((point) => harm(point.subject.effect.points))) * 1.15));
+  const x = (share) => left + ((right - left) * share) / shares.at(-1);
+  const y = (value) => bottom - (bottom - top) * Math.min(1, Math.max(0, value / harms.at(-1)));
+  const drawPoint = ({ subject, complaints, rank }) => {
+    const [at, height] = [x(complaints / selection.size), y(harm(subject.effect.points))];
+    return shape("g", { class: "point", onclick: () => openSubject(subject) },
+      shape("title", {}, `${subject.name}: ${selection.outOf(complaints)}, ${subject.effectWords}`),
+      shape("line", { class: "band", x1: at, x2: at, y1: y(harm(subject.effect.low)), y2: y(harm(subject.effect.high)) }),
+      shape("circle", { cx: at, cy: height, r: 10 }), label(at, height + 4, rank));
   };
-  const head = el("div", { class: "line head" },
-    el("span", {}, heading),
-    el("span", { class: "diverging" }, side("negative", "◀ complaints"), side("positive", "praise ▶")),
-    el("span", { class: "neutral-count" }, "neutral"),
-    el("span", { class: "share" }, "complaints, 95% interval"));
-  const draw = (line) => el("div", pickable("line", onPick && (() => onPick(line))),
-    onPick ? nameButton(line.name) : el("b", {}, line.name),
-    el("span", { class: "diverging" }, bar(line, "negative"), bar(line, "positive")),
-    el("span", { class: "neutral-count" }, number(line.neutral)),
-    el("span", { class: "share" },
-      el("b", {}, percent(line.share)),
-      el("span", { class: "interval" },
-        el("i", { style: `left: ${100 * line.low}%; width: ${100 * (line.high - line.low)}%` }),
-        el("i", { style: `left: ${100 * line.share}%` })),
-      el("small", {}, `${Math.round(100 * line.low)}–${percent(line.high)}`)));
-  return el("div", {}, head, paged(lines, first, draw));
+  return shape("svg", { viewBox: `0 0 ${width} 345`, role: "img", "aria-label": "Each problem's reach and effect" },
+    harms.map((value) => [shape("line", { class: "grid", x1: left, x2: right, y1: y(value), y2: y(value) }),
+      label(left - 14, y(value) + 4, value.toFixed(1), "end")]),
+    shares.map((share) => label(x(share), bottom + 20, `${Number((100 * share).toFixed(2))}%`)),
+    label(0, 12, `↑ ${data.rating.unit}s worse`, "start"), label(right, bottom + 40, "share of reviews that complain →", "end"),
+    points.reverse().map(drawPoint));
 }
 
-function table(head, rows) {
-  const header = el("thead", {}, el("tr", {}, head.map((name) => el("th", { scope: "col" }, name))));
-  return el("div", { class: "scroll" }, el("table", {}, header, el("tbody", {}, rows)));
+function trendPoints(subject, selection) {
+  const sizes = tally(selection.reviews, data.periodOf, data.periods);
+  const hits = tally(selection.of(subject.complaints), data.periodOf, data.periods);
+  return sizes.map((size, period) => ({ period, size, hits: hits[period] })).filter((point) => point.size)
+    .map((point) => ({ ...point, share: point.hits / point.size, interval: wilson(point.hits, point.size) }));
 }
 
-function trendChart(rows, width) {
-  const points = tallies(rows, PERIOD).filter((point) => point.index >= 0).sort((a, b) => a.index - b.index);
-  if (!points.length) return note("No dated mentions match.");
-  const [left, top, bottom] = [42, 10, 190];
-  const step = (width - left - 12) / (state.to - state.from + 1);
-  const ceiling = Math.ceil(largest(points.map((point) => point.high)) * 5) / 5;
-  const x = (period) => left + step * (period - state.from + 0.5);
-  const y = (share) => bottom - ((bottom - top) * share) / ceiling;
-  const label = (at, height, text, anchor = "middle") => shape("text", { x: at, y: height, "text-anchor": anchor }, text);
-  const svg = shape("svg", { viewBox: `0 0 ${width} 215`, role: "img", "aria-label": "Share of complaints over time" });
-  for (const share of [0, 0.25, 0.5, 0.75, 1].map((part) => part * ceiling)) {
-    svg.append(shape("line", { class: "grid", x1: left, x2: width, y1: y(share), y2: y(share) }));
-    svg.append(label(left - 6, y(share) + 4, percent(share), "end"));
-  }
-  for (let period = state.from; period <= state.to; period += Math.ceil(76 / step)) {
-    svg.append(label(Math.min(x(period), width - 36), bottom + 19, data.periods[period]));
-  }
-  // The curve breaks at a period with no mentions.
-  const path = points.map((p, i) => `${points[i - 1]?.index === p.index - 1 ? "L" : "M"}${x(p.index)} ${y(p.share)}`);
-  svg.append(shape("path", { class: "curve", d: path.join("") }));
-  for (const point of points) {
-    const at = x(point.index);
-    svg.append(shape("g", {},
-      shape("title", {}, `${data.periods[point.index]}: ${point.negative} of ${counted(point.mentions, "mention")}`),
-      shape("line", { class: "band", x1: at, x2: at, y1: y(point.low), y2: y(point.high), "stroke-width": Math.min(8, step / 2) }),
-      shape("circle", { cx: at, cy: y(point.share), r: 3.5 })));
-  }
-  const figures = points.map((p) => el("tr", {}, el("th", { scope: "row" }, data.periods[p.index]),
-    [p.negative, p.neutral, p.positive].map((count) => el("td", {}, number(count))), el("td", {}, percent(p.share))));
+/** A subject's share of reviews by period, for one or two [name, selection] pairs. */
+function trendChart(subject, selections, width) {
+  const series = selections.map(([name, selection]) => ({ name, points: trendPoints(subject, selection) }));
+  const all = series.flatMap((one) => one.points);
+  if (!all.length) return note("No dated reviews match.");
+  const [left, top, bottom] = [46, 10, 190];
+  const { first, last } = selections[0][1];
+  const step = (width - left - 12) / (last - first + 1);
+  const shares = ticks(Math.min(1, Math.max(0.01, 1.3 * largest(all.map((point) => point.share)))));
+  const x = (period) => left + step * (period - first + 0.5);
+  const y = (share) => bottom - (bottom - top) * Math.min(1, share / shares.at(-1));
+  const drawSeries = ({ name, points }, index) => shape("g", { class: `series-${index}` },
+    // The curve breaks at a period with no reviews.
+    shape("path", { class: "curve", d: points.map((p, i) => `${points[i - 1]?.period === p.period - 1 ? "L" : "M"}${x(p.period)} ${y(p.share)}`).join("") }),
+    points.map(({ period, hits, size, share, interval }) => shape("g", {},
+      shape("title", {}, `${name}, ${data.periods[period]}: ${number(hits)} of ${counted(size, "review")}`),
+      shape("line", { class: "band", x1: x(period), x2: x(period), y1: y(interval[0]), y2: y(interval[1]) }),
+      shape("circle", { cx: x(period), cy: y(share), r: 3.5 }))));
+  const periods = [...data.periods.keys()].slice(first, last + 1);
+  const cell = (point) => el("td", {}, point ? `${number(point.hits)} of ${number(point.size)}` : "–");
   return el("div", {},
-    note(`Share of mentions that are complaints, by ${data.unit}, with 95% intervals.`), svg,
-    el("details", {}, el("summary", {}, "Show the numbers"), table(["", "complaints", "neutral", "praise", "share"], figures)));
+    note(`Share of reviews with ${subject.key ? `a complaint about “${subject.name}”` : "any complaint"}, by ${data.unit}. `,
+      series.length > 1 && series.map(({ name }, index) => el("span", { class: `legend series-${index}` }, name))),
+    shape("svg", { viewBox: `0 0 ${width} 215`, role: "img", "aria-label": "Share of reviews that complain, over time" },
+      shares.map((share) => [shape("line", { class: "grid", x1: left, x2: width, y1: y(share), y2: y(share) }),
+        label(left - 6, y(share) + 4, `${Number((100 * share).toFixed(2))}%`, "end")]),
+      periods.filter((_, index) => index % Math.ceil(80 / step) === 0)
+        .map((period) => label(Math.min(x(period), width - 36), bottom + 19, data.periods[period])),
+      series.map(drawSeries)),
+    el("details", {}, el("summary", {}, "Show the numbers"), table(["", ...series.map((one) => one.name)],
+      periods.map((period) => [data.periods[period], series.map((one) => cell(one.points.find((p) => p.period === period)))]))));
 }
 
-/** Complaints about each subject in each group; darker is a larger share. */
-function complaintMatrix(rows, lines, columns, onPick) {
-  const draw = (line) => {
-    const cells = tallies(rows.filter((row) => row[viewColumn(line.view)] === line.index), GROUP);
-    const cell = (column) => {
-      const found = cells.find((tally) => tally.index === column.index);
-      if (!found) return el("td", { class: "muted" }, "–");
-      // Shaded by the interval's lower end, so that one complaint out of one does not shout.
-      const shade = `background: rgb(224 110 40 / ${Math.round(75 * found.low)}%)`;
-      return el("td", { style: shade }, el("b", {}, number(found.negative)), ` of ${number(found.mentions)}`);
-    };
-    return el("tr", pickable("", () => onPick(line)), el("th", { scope: "row" }, nameButton(line.name)), columns.map(cell));
+/** The reviews in each group that complain of each subject; darker is a larger share. */
+function groupTable(subjects, selection) {
+  const sizes = tally(selection.reviews, data.groupOf, data.groups);
+  const groups = [...sizes.keys()].filter((group) => sizes[group]);
+  const counts = subjects.map((subject) => tally(selection.of(subject.complaints), data.groupOf, data.groups));
+  const cell = (subject, hits, group) => {
+    const ranked = sizes[group] >= data.leastGroup;
+    // Shaded by the interval's lower end, so that one complaint out of one does not shout.
+    const shade = ranked ? 70 * Math.sqrt(wilson(hits, sizes[group])[0]) : 0;
+    const figures = [el("b", {}, number(hits)), ranked && el("small", {}, ` ${percent(hits / sizes[group])}`)];
+    const open = () => openSubject(subject, "complaints", data.groups[group]);
+    return el("td", { style: `background: rgb(224 110 40 / ${shade}%)` }, subject.key && hits ? button("cell", open, figures) : figures);
   };
-  return table(["", ...columns.map((column) => column.name)], lines.map(draw));
-}
-
-function quoteBlock(kind, words, group, period, row, ...body) {
-  const facts = [words, data.by && data.groups[group], data.periods[period], `row\u00a0${row}`];
-  return el("blockquote", { class: kind }, el("span", { dir: "auto" }, ...body), el("small", {}, facts.filter(Boolean).join(" · ")));
-}
-
-function quote([, , group, period, label, row, before, term, after]) {
-  const [kind, words] = [["positive", "Praise"], ["neutral", "Neutral"], ["negative", "Complaint"]][label];
-  return quoteBlock(kind, words, group, period, row, before, el("mark", {}, term), after);
-}
-
-/** A search box over `items`. `choices` are [name, test] pairs for a menu beside it. */
-function searchable(items, textOf, draw, first, choices = []) {
-  const results = el("div");
-  const search = el("input", { type: "search", placeholder: "Search the text", "aria-label": "Search the text", oninput: update });
-  const menu = el("select", { "aria-label": "Sentiment", onchange: update }, choices.map(([name]) => el("option", {}, name)));
-  function update() {
-    const words = search.value.toLowerCase().split(/\s+/);
-    const test = choices[menu.selectedIndex]?.[1] ?? (() => true);
-    const found = items.filter((item) => test(item) && words.every((word) => textOf(item).toLowerCase().includes(word)));
-    results.replaceChildren(found.length ? paged(found, first, draw) : note("Nothing matches."));
-  }
-  update();
-  return el("div", {}, el("div", { class: "controls" }, search, choices.length > 0 && menu), results);
-}
-
-function sampleNote(kept, total, noun) {
-  return kept < total && note(`To keep this file small, it holds a sample of ${number(kept)} of these ` +
-    `${counted(total, noun)}. The counts cover them all, and so does the results file.`);
-}
-
-function quoteList(subject, mentions, first, leading = NEGATIVE) {
-  const order = [leading, NEGATIVE, POSITIVE, NEUTRAL];
-  const kept = select(data.quotes, subject).sort((a, b) => order.indexOf(a[4]) - order.indexOf(b[4]));
-  const only = (label) => (item) => item[4] === label;
-  const choices = [["All sentiments", () => true], ["Complaints", only(NEGATIVE)], ["Praise", only(POSITIVE)], ["Neutral", only(NEUTRAL)]];
-  return el("div", {}, sampleNote(kept.length, mentions, "mention"),
-    searchable(kept, (item) => item.slice(6).join(""), quote, first, choices));
+  return table([data.by, "reviews", ...subjects.map((subject) => subject.name)], groups.map((group) => [
+    data.groups[group], el("td", {}, number(sizes[group])), subjects.map((subject, i) => cell(subject, counts[i][group], group)),
+  ]));
 }

@@ -1,36 +1,75 @@
 "use strict";
-// The report's data, and the sums and statistics over it. content.py describes each row's layout.
+// The report's data, and counts over it. content.py and reviews.py describe its layout.
 
 const data = JSON.parse(document.getElementById("data").textContent);
-const [POSITIVE, NEUTRAL, NEGATIVE] = [0, 1, 2];
-const [ASPECT, TOPIC, GROUP, PERIOD] = [0, 1, 2, 3];
-const [WITH_ASPECT, NO_ASPECT, BLANK, FAILED] = [0, 1, 2, 3];
-const ALL = -1;
-const lastPeriod = data.periods.length - 1;
-const state = { group: ALL, from: 0, to: lastPeriod, view: data.topics.length ? "topics" : "aspects" };
+const KINDS = { praise: 1, complaints: 2, requests: 4 };
+const UNDATED = -1;
 
 const number = (value) => value.toLocaleString("en");
-const percent = (share) => `${Math.round(100 * share)}%`;
+const percent = (share) => `${(100 * share).toFixed(share > 0 && share < 0.0095 ? 1 : 0)}%`;
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 const largest = (values) => values.reduce((a, b) => Math.max(a, b), 0);
-const allPeriods = () => state.from === 0 && state.to === lastPeriod;
-const viewColumn = (view) => (view === "topics" ? TOPIC : ASPECT);
 
-function passes(group, period) {
-  const inPeriod = allPeriods() || (period >= state.from && period <= state.to);
-  return inPeriod && (state.group === ALL || state.group === group);
+function fromSteps(steps) {
+  let total = 0;
+  return steps.map((step) => (total += step));
 }
 
-/** The rows of `data.counts` or `data.quotes` that pass the filters, for one subject or for all. */
-function select(rows, subject) {
-  const column = subject && viewColumn(subject.view);
-  return rows.filter((row) => passes(row[GROUP], row[PERIOD]) && (!subject || row[column] === subject.index));
+for (const subject of [...data.subjects, data.everything]) {
+  for (const kind of Object.keys(KINDS)) subject[kind] = fromSteps(subject[kind]);
+}
+data.subjects.forEach((subject, index) => Object.assign(subject, { index, key: `${subject.kind}:${subject.name}` }));
+data.unexplained = fromSteps(data.unexplained);
+
+const everyReview = [...data.groupOf.keys()];
+const subjectsOf = (kind) => data.subjects.filter((subject) => subject.kind === kind);
+const subjectByKey = (key) => data.subjects.find((subject) => subject.key === key);
+const BANDS = { Detractors: [0, 6], Passives: [7, 8], Promoters: [9, 10] };
+const ratingValues = [...new Set(data.ratingOf.filter((rating) => rating !== null).map(Math.floor))].sort((a, b) => a - b);
+
+/** The reviews that pass a view's filters. */
+class Selection {
+  constructor({ group, from, to, rating, undated }) {
+    const wanted = data.groups.indexOf(group);
+    const [low, high] = BANDS[rating] ?? [Number(rating), Number(rating)];
+    this.first = from ? data.periods.indexOf(from) : 0;
+    this.last = to ? data.periods.indexOf(to) : data.periods.length - 1;
+    this.filtered = Boolean(group || from || to || rating);
+    this.undated = 0; // reviews that only the dates could keep out
+    this.passes = everyReview.map((review) => {
+      const [period, rated] = [data.periodOf[review], data.ratingOf[review]];
+      if (group && data.groupOf[review] !== wanted) return false;
+      if (rating && (rated === null || Math.floor(rated) < low || Math.floor(rated) > high)) return false;
+      if (!from && !to) return true;
+      if (period !== UNDATED) return period >= this.first && period <= this.last;
+      this.undated += 1;
+      return Boolean(undated);
+    });
+    this.reviews = this.of(everyReview);
+    this.size = this.reviews.length;
+  }
+
+  of(reviews) {
+    return reviews.filter((review) => this.passes[review]);
+  }
+
+  /** A subject with the numbers of these reviews that complain of it, praise it and ask. */
+  line(subject) {
+    const counts = Object.keys(KINDS).map((kind) => [kind, this.of(subject[kind]).length]);
+    return { subject, name: subject.name, ...Object.fromEntries(counts) };
+  }
+
+  outOf(count) {
+    return `${number(count)} of ${counted(this.size, "review")}${this.size ? ` (${percent(count / this.size)})` : ""}`;
+  }
 }
 
-function reviewCount(kind) {
-  const wanted = data.reviews.filter(([g, p, k]) => passes(g, p) && (kind === undefined || k === kind));
-  return sum(wanted.map((row) => row[3]));
+/** How many of these reviews have each value of `data.groupOf` or `data.periodOf`. */
+function tally(reviews, valueOf, values) {
+  const counts = values.map(() => 0);
+  for (const review of reviews) if (valueOf[review] >= 0) counts[valueOf[review]] += 1;
+  return counts;
 }
 
 /** The 95% Wilson interval for a share. */
@@ -40,49 +79,15 @@ function wilson(hits, total) {
   return [-reach, reach].map((side) => Math.min(1, Math.max(0, (hits + (z * z) / 2 + side) / (total + z * z))));
 }
 
-/** Count rows summed by one of their columns, or all together where no column is given. */
-function tallies(rows, column) {
-  const sums = new Map();
-  for (const row of rows) {
-    const index = row[column] ?? 0;
-    if (!sums.has(index)) sums.set(index, [0, 0, 0]);
-    const counts = sums.get(index);
-    for (const label of [POSITIVE, NEUTRAL, NEGATIVE]) counts[label] += row[4 + label];
-  }
-  return [...sums].map(([index, [positive, neutral, negative]]) => {
-    const mentions = positive + neutral + negative;
-    const [low, high] = wilson(negative, mentions);
-    return { index, positive, neutral, negative, mentions, share: negative / mentions, low, high };
-  });
-}
+/** Points of rating, counted so that worse is more. */
+const harm = (points) => (data.rating.higher_is_better ? -points : points);
 
-/** Each aspect's or topic's tally, with its name and its typical opinion words. */
-function subjects(rows, view) {
-  return tallies(rows, viewColumn(view)).map((tally) => ({ ...tally, view, ...data[view][tally.index] }));
-}
-
-const groups = (rows) => tallies(rows, GROUP).map((tally) => ({ ...tally, name: data.groups[tally.index] }));
-
-function ranked(lines, key) {
-  const tie = key === "mentions" ? (a, b) => b.negative - a.negative : (a, b) => a.mentions - b.mentions;
-  return [...lines].sort((a, b) => !!a.rest - !!b.rest || b[key] - a[key] || tie(a, b));
-}
-
-/** The period from which complaints per review are clearly higher than before, if there is one. */
-function riseInComplaints(rows) {
-  const complaints = data.periods.map(() => 0);
-  const reviews = data.periods.map(() => 0);
-  for (const row of rows) if (row[PERIOD] >= 0) complaints[row[PERIOD]] += row[4 + NEGATIVE];
-  for (const [group, period, , count] of data.reviews) if (period >= 0 && passes(group, period)) reviews[period] += count;
-  const total = sum(complaints);
-  // Every split is tried, so the bar is set well above a single test's.
-  let best = { z: 3 };
-  for (let period = 1; period <= lastPeriod; period++) {
-    const [later, laterReviews] = [complaints, reviews].map((counts) => sum(counts.slice(period)));
-    const expected = laterReviews / sum(reviews);
-    const z = (later - total * expected) / Math.sqrt(total * expected * (1 - expected));
-    const [before, after] = [(total - later) / (sum(reviews) - laterReviews), later / laterReviews];
-    if (later >= 5 && z > best.z && after > 1.25 * before) best = { z, period, before, after };
-  }
-  return best.period ? best : null;
+/** What can be fixed, by the reviews that complain of it times its effect in the whole file. */
+function priorities(selection) {
+  const cost = ({ subject, complaints }) =>
+    data.rankedByCost && subject.effect ? complaints * Math.max(0, harm(subject.effect.points)) : 0;
+  const lines = data.subjects.filter((subject) => subject.fixable).map((subject) => selection.line(subject));
+  const order = ({ subject }) => subject.theme ?? subject.index;
+  return lines.filter((line) => line.complaints)
+    .sort((a, b) => cost(b) - cost(a) || b.complaints - a.complaints || order(a) - order(b));
 }

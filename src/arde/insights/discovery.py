@@ -1,0 +1,86 @@
+"""Finding themes among phrases, and describing each by examples, as a topics file would."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from arde.core.types import Array
+from arde.insights.clustering import broad_clusters, representatives
+from arde.insights.meanings import Meanings
+from arde.insights.naming import ThemeNames
+from arde.text.terms import fold_term
+from arde.topics.topic_set import TopicSet
+from arde.topics.vocabulary import WHOLE_THINGS, Scope, scope_of
+
+GENERAL = "general opinion"
+THRESHOLD = 0.3  # a phrase that is less like every theme is left over
+EXAMPLES = 24
+_MAX_EXAMPLE = 120
+_MAX_GENERAL = 3
+
+
+class Discovery:
+    def __init__(self, meanings: Meanings, weights: Array, subjects: Sequence[str]) -> None:
+        self._meanings, self._weights, self._subjects = meanings, weights, list(subjects)
+        self._used: set[str] = set()  # a topics file may list each example only once
+
+    def reserve(self, topics: TopicSet) -> None:
+        self._used |= {fold_term(text) for texts in topics.examples.values() for text in texts}
+
+    def examples(self, phrases: Array, count: int = EXAMPLES) -> list[str]:
+        """Return texts that stand for these sampled phrases, short ones where there are enough."""
+        texts = [" ".join(phrase.text.split()) for phrase in self._meanings.at(phrases)]
+        free = {fold_term(text): i for i, text in enumerate(texts) if text}
+        usable = [i for key, i in free.items() if key not in self._used]
+        short = [i for i in usable if len(texts[i]) <= _MAX_EXAMPLE]
+        usable = short if len(short) >= count else usable
+        if not usable:
+            return []
+        vectors = self._meanings.vectors(phrases)
+        centre = np.average(vectors, axis=0, weights=self._weights[phrases])
+        chosen = [texts[usable[i]] for i in representatives(vectors[usable], centre, count)]
+        self._used.update(map(fold_term, chosen))
+        return chosen
+
+    def themes(self, phrases: Array, most: int, taken: Collection[str]) -> TopicSet:
+        """Return at most `most` themes of these sampled phrases, and a few of general opinion."""
+        subjects = set(self._subjects)
+        scopes = np.array([scope_of(p.text, subjects) for p in self._meanings.at(phrases)])
+        found = self._specific(phrases[scopes == Scope.SPECIFIC], most)
+        general = self._general(phrases[scopes != Scope.SPECIFIC])
+        examples, general_names = {}, []
+        for name, members in [*general.items(), *found.items()]:
+            free = name
+            while free in taken or free in examples:
+                free += " (more)"
+            examples[free] = self.examples(members)
+            general_names += [free] * (name in general)
+        return TopicSet(
+            examples={name: texts for name, texts in examples.items() if texts},
+            general=[name for name in general_names if examples[name]],
+            subjects=self._subjects,
+            threshold=THRESHOLD,
+        )
+
+    def _specific(self, phrases: Array, most: int) -> dict[str, Array]:
+        if not len(phrases):
+            return {}
+        weights = self._weights[phrases]
+        names = ThemeNames(self._meanings.at(phrases), weights, self._subjects)
+        named: dict[str, list[int]] = defaultdict(list)
+        for members in broad_clusters(self._meanings.vectors(phrases), weights, most):
+            named[names.name(members) or "miscellaneous"] += members.tolist()
+        return {name: phrases[members] for name, members in named.items()}
+
+    def _general(self, phrases: Array) -> dict[str, Array]:
+        """Return general opinion, with that on a much-named thing apart: "great app"."""
+        things = WHOLE_THINGS | set(self._subjects)
+        terms = np.array([fold_term(p.term) for p in self._meanings.at(phrases)], dtype=object)
+        sizes = {term: self._weights[phrases[terms == term]].sum() for term in things & set(terms)}
+        least = max(20, 0.1 * self._weights[phrases].sum())
+        apart = sorted((t for t in sizes if sizes[t] >= least), key=lambda t: (-sizes[t], t))
+        apart = apart[: _MAX_GENERAL - 1]
+        found = {f"{GENERAL} of the {term}": phrases[terms == term] for term in apart}
+        found[GENERAL] = phrases[~np.isin(terms, apart)]
+        return {name: members for name, members in found.items() if len(members)}

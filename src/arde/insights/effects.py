@@ -1,0 +1,53 @@
+"""What each complaint goes with in the rating, with the others held equal."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from arde.core.types import Array
+from arde.insights.answers import Effect
+from arde.insights.significance import ALARM_RATE, LEAST_REVIEWS
+
+_CHUNK = 5000
+
+
+def estimate(complainers: Sequence[Array], ratings: Array, intervals: int) -> list[Effect | None]:
+    """Return each subject's effect by least squares, or None where the reviews cannot tell.
+
+    `ratings` has NaN for a review with none. The intervals are wide enough to hold all at once
+    for as many as `intervals` effects.
+    """
+    from scipy import sparse, stats
+
+    rated = ~np.isnan(ratings)
+    values = ratings[rated]
+    columns = [np.flatnonzero(rated), *(reviews[rated[reviews]] for reviews in complainers)]
+    counts = np.array([len(column) for column in columns])
+    design = sparse.csc_array(
+        (np.ones(counts.sum()), np.concatenate(columns), np.cumsum([0, *counts])),
+        shape=(len(ratings), len(columns)),
+    ).tocsr()[rated]
+    gram = (design.T @ design).toarray()
+    inverse = np.linalg.pinv(gram, rcond=1e-10, hermitian=True)
+    # A complaint that always comes with another has no effect that is its own.
+    separable = np.diag(inverse @ gram)
+    freedom = len(values) - round(separable.sum())
+    if freedom < LEAST_REVIEWS or np.ptp(values) == 0:
+        return [None] * len(complainers)
+    points = inverse @ (design.T @ values)
+    residuals = values - design @ points
+
+    # Ratings pile up at the ends of the scale, so take the larger of the usual error and HC3's.
+    robust = np.zeros(len(columns))
+    for start in range(0, len(values), _CHUNK):
+        part = design[start : start + _CHUNK]
+        influence = part @ inverse
+        leverage = np.minimum(part.multiply(influence).sum(axis=1), 0.99)
+        robust += (residuals[start : start + _CHUNK] / (1 - leverage)) ** 2 @ influence**2
+    usual = np.diag(inverse) * (residuals @ residuals) / freedom
+    reach = np.sqrt(np.maximum(usual, robust)) * stats.t.isf(ALARM_RATE / 2 / intervals, freedom)
+    known = (separable > 0.999) & (np.minimum(counts, len(values) - counts) >= LEAST_REVIEWS)
+    return [
+        Effect(*(round(float(mean + side), 3) for side in (0, -width, width))) if sure else None
+        for mean, width, sure in zip(points[1:], reach[1:], known[1:], strict=True)
+    ]

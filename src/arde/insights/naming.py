@@ -1,0 +1,110 @@
+"""Naming a cluster of phrases in the customers' own words."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+
+from arde.core.types import Array
+from arde.text.terms import bare_term, fold_term, fold_word
+from arde.topics.encoder import Phrase, bundled_encoder
+from arde.topics.vocabulary import FUNCTION_WORDS, VERDICTS, WHOLE_THINGS, WORD, content_words
+
+_MAX_NAME = 70
+_MAX_WORDS = 9
+_SHORTLIST = 20
+_WORD_COST = 0.012  # of cosine: of two names that fit, the shorter wins
+_OPENING = re.compile(
+    r"(?:(?:also|and|but|so|then|now|yet|plus|because|as|that|which|however|unfortunately|sadly"
+    r"|just|only|honestly|the|this|my|your|our|their|a|an|it(?! (?:is|was|has)\b))\b[,\s]+)*",
+    re.IGNORECASE,
+)
+_JOINT = re.compile(
+    r"[,;:.!?()]+(?:\s|$)|\s[-–—(]\s?|\s(?=(?:and|but|so|because|when|which|that|if|as|after|even"
+    r"|despite|since|while|until)\s)",
+    re.IGNORECASE,
+)
+
+
+class ThemeNames:
+    """Names a cluster after the terms that are both common in it and rare outside it."""
+
+    def __init__(self, phrases: Sequence[Phrase], weights: Array, subjects: Collection[str]):
+        self._vague = FUNCTION_WORDS | VERDICTS | WHOLE_THINGS | set(subjects)
+        self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        self._terms = [self._terms_of(phrase) for phrase in phrases]
+        self._weights = weights
+        self._everywhere = self._count(np.arange(len(phrases)))
+
+    def _terms_of(self, phrase: Phrase) -> dict[str, float]:
+        """Return the folded terms that could name a phrase. Its aspect counts most."""
+        written = [word.lower() for word in WORD.findall(phrase.text)]
+        telling = set(content_words(phrase.text))
+        found = {word: 0.4 for word in written if fold_word(word) in telling and len(word) > 2}
+        if 0 < len(phrase.term.split()) <= 3:
+            found[bare_term(phrase.term)] = 1
+        terms = {}
+        for spelling, weight in found.items():
+            key = fold_term(spelling)
+            self._spellings[key][spelling] += 1
+            terms[key] = weight * (0.05 if key in self._vague else 1)
+        return terms
+
+    def _count(self, members: Array) -> dict[str, float]:
+        counts: dict[str, float] = defaultdict(float)
+        for index in members:
+            for key, weight in self._terms[index].items():
+                counts[key] += weight * self._weights[index]
+        return counts
+
+    def name(self, members: Array) -> str:
+        """Return one term, or two where the second says nearly as much. It may be empty."""
+        scores = {k: n * (n / self._everywhere[k]) ** 0.5 for k, n in self._count(members).items()}
+        best = sorted(scores, key=lambda key: (-scores[key], key))[:4]
+        stems = {word[:4] for key in best[:1] for word in key.split()}
+        others = [
+            key
+            for key in best[1:]
+            if scores[key] > 0.5 * scores[best[0]] and stems.isdisjoint(w[:4] for w in key.split())
+        ]
+        chosen = best[:1] + others[:1]
+        return ", ".join(self._spellings[key].most_common(1)[0][0] for key in chosen)
+
+
+def _wordings(text: str) -> Iterator[str]:
+    """Yield a clause and each of its parts, without the words that only lead into them."""
+    for piece in (text, *_JOINT.split(text)):
+        words = " ".join(piece.split()).strip(" \"'.,;:!?-*()")
+        opening = _OPENING.match(words)
+        words = words[opening.end() if opening else 0 :]
+        if words:
+            first = words.split()[0]
+            capital = first.istitle() and not re.match(r"I\b", first)
+            yield (
+                words.lower()
+                if words.isupper()
+                else words[0].lower() + words[1:]
+                if capital
+                else words
+            )
+
+
+def problem_name(phrases: Sequence[Phrase], centre: Array, taken: Collection[str]) -> str:
+    """Return the short wording that best says what these phrases, most typical first, share."""
+    shared = Counter(word for phrase in phrases for word in set(content_words(phrase.text)))
+
+    def commonness(wording: str) -> float:
+        words = set(content_words(wording))
+        return sum(shared[word] - 1 for word in words) / (len(words) + 1)
+
+    wordings = list(dict.fromkeys(w for phrase in phrases for w in _wordings(phrase.text)))
+    free = [wording for wording in wordings if wording not in taken]
+    short = [w for w in free if 2 <= len(w.split()) <= _MAX_WORDS and len(w) <= _MAX_NAME]
+    shortlist = sorted(short, key=commonness, reverse=True)[:_SHORTLIST] + free[:1]
+    if not shortlist:
+        return f"{phrases[0].text[:_MAX_NAME]} ({len(taken) + 1})"
+    vectors = bundled_encoder().vectors([Phrase(wording) for wording in shortlist])
+    fit = vectors @ centre - _WORD_COST * np.array([len(w.split()) for w in shortlist])
+    name = shortlist[int(fit.argmax())]
+    return name if len(name) <= _MAX_NAME else name[:_MAX_NAME].rsplit(" ", 1)[0] + " …"

@@ -1,0 +1,111 @@
+"""The conclusions in plain words, the same for the terminal, the workbook and the report."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TypeVar
+
+from arde.insights.answers import Change, Difference, Effect, Insights, Priority, Rating, RowCounts
+
+CAUTION = "An effect on the rating is an association, with the other complaints held equal."
+_Line = TypeVar("_Line", Change, Difference)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}" if 0 < share < 0.0095 else f"{share:.0%}"
+
+
+def row_notes(counts: RowCounts, languages: Counter[str]) -> list[str]:
+    """Return a sentence for each kind of row that is left out or doubtful."""
+    spoken = ", ".join(language for language, _ in languages.most_common(5))
+    sentences = {
+        "Left out as blank: {}.": counts.blank,
+        f"Left out as in a language that the model cannot read ({spoken}): {{}}. To include "
+        "them, analyse again with --model multilingual, or translate them.": counts.unreadable,
+        "Left out as not analysed, because of an error: {}.": counts.failed,
+        "Left out as duplicates of an earlier row in every cell: {}.": counts.copies,
+        "Counted, but with the same text as an earlier row: {}. If these are duplicates, remove "
+        "them from the export.": counts.duplicates,
+    }
+    return [text.replace("{}", counted(count, "row")) for text, count in sentences.items() if count]
+
+
+def overview(insights: Insights) -> str:
+    sentences = [f"{insights.complaining:,} of {counted(insights.reviews, 'review')} complain."]
+    if insights.rating:
+        sentences.append(f"The average rating is {insights.rating.mean:.1f}.")
+    if insights.rating and insights.rating.nps:
+        nps = insights.rating.nps
+        sentences.append(
+            f"The NPS is {nps.score:+.0f}: {counted(nps.promoters, 'promoter')}, "
+            f"{counted(nps.passives, 'passive')} and {counted(nps.detractors, 'detractor')}."
+        )
+    return " ".join(sentences)
+
+
+def columns_used(insights: Insights) -> str:
+    rating, dates = insights.rating, insights.date_column
+    rated = f"Ratings are from the column {rating.column!r}." if rating else None
+    dated = f"Dates are from the column {dates!r}." if dates else None
+    return " ".join(
+        [
+            rated or "No rating column was found (see --rating-column).",
+            dated or "No date column was found (see --date-column).",
+        ]
+    )
+
+
+def ranking(insights: Insights) -> str:
+    if insights.ranked_by == "cost":
+        return "Ranked by how many complain, times how much worse they rate."
+    if insights.rating:
+        return "Ranked by how many complain, as no complaint clearly goes with a worse rating."
+    return "Ranked by how many complain."
+
+
+def subject_name(line: Priority | Change | Difference) -> str:
+    return line.problem or line.theme or "any complaint"
+
+
+def effect_words(effect: Effect | None, rating: Rating | None) -> str:
+    """Return such as "1.4 stars lower", or nothing where there is no estimate."""
+    if not (effect and rating):
+        return ""
+    size = f"{abs(effect.points):.1f} {rating.unit}s {'lower' if effect.points < 0 else 'higher'}"
+    return size if effect.clear else f"perhaps {size}"
+
+
+def change_words(change: Change) -> str:
+    before, after = percent(change.before), percent(change.after)
+    when = f"{'from' if change.until else 'since'} {change.period}"
+    ended = ", until it changed again" if change.until else ""
+    if change.kind == "appeared":
+        return f"new {when}: in {after} of reviews{ended}"
+    return f"{change.kind} from {before} to {after} of reviews {when}{ended}"
+
+
+def difference_words(difference: Difference) -> str:
+    return (
+        f"{difference.complaints:,} of {counted(difference.reviews, 'review')} "
+        f"({percent(difference.share)}), against {percent(difference.rest)} of the rest"
+    )
+
+
+def headline(lines: Sequence[_Line], insights: Insights) -> list[_Line]:
+    """Return the lines less general opinion, and less a theme that one of its problems explains."""
+
+    def story(line: _Line) -> tuple[object, ...]:
+        if isinstance(line, Change):
+            return line.theme, line.after > line.before
+        return line.theme, line.value, line.share > line.rest
+
+    explained = {story(line) for line in lines if line.problem}
+    general = {theme.name for theme in insights.themes if theme.general}
+    return [
+        line
+        for line in lines
+        if line.theme not in general and (line.problem or story(line) not in explained)
+    ]

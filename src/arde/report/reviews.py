@@ -1,0 +1,76 @@
+"""The reviews that the report holds in full, with their findings."""
+
+from collections.abc import Sequence, Set
+from typing import Any
+
+import numpy as np
+
+from arde.core.types import Array
+from arde.insights.feedback import Feedback
+from arde.insights.study import Study
+from arde.report.sampling import Sample
+from arde.text.cleaning import clean
+
+TEXT_BYTES = 5_500_000
+MAX_TEXT = 6000  # of a longer text, only the findings' clauses are kept
+_MAX_FINDINGS, _MAX_CLAUSE = 200, 400
+_GAP = " … "
+
+
+def sampled_reviews(
+    study: Study, members: Sequence[Array], typical: Set[tuple[int, int]]
+) -> list[Any]:
+    """Return rows of: review, row, text, findings.
+
+    A finding is: start, end, kind, its subjects, and those of them that it is typical of.
+    `members` holds each subject's findings, and `typical` pairs of a subject and a finding.
+    """
+    feedback, findings = study.feedback, study.feedback.findings
+    subjects: list[tuple[int, ...]] = [()] * len(findings.kind)
+    for subject, own in enumerate(members):
+        for finding in own.tolist():
+            subjects[finding] += (subject,)
+    quoted = {int(findings.review[finding]) for _, finding in typical}
+    unexplained = set(study.unexplained.tolist())
+    first_text = np.searchsorted([t.review for t in feedback.texts], np.arange(len(feedback) + 1))
+    sample = Sample(TEXT_BYTES)
+    for review in sorted(range(len(feedback)), key=lambda review: review not in quoted):
+        text, placed = _joined(feedback, range(first_text[review], first_text[review + 1]))
+        found = [
+            [
+                *span,
+                int(findings.kind[f]),
+                subjects[f],
+                [s for s in subjects[f] if (s, f) in typical],
+            ]
+            for f, span in placed.items()
+        ]
+        # Reviews are kept for the rarest thing that they say: later subjects are the narrower.
+        narrow = len(study.themes) + len(study.problems) + len(study.requests)
+        about = max((s for f in placed for s in subjects[f] if s < narrow), default=None)
+        stratum = about, study.groups.of_review[review], review in unexplained
+        item = [review, int(feedback.rows[review]), text, found]
+        sample.offer(review if review in quoted else stratum, item)
+    return sorted(sample.items())
+
+
+def _joined(feedback: Feedback, texts: range) -> tuple[str, dict[int, tuple[int, int]]]:
+    """Return a review's text columns as one text, and the place in it of each finding."""
+    findings, whole, placed = feedback.findings, "", {}
+    for index in texts:
+        _, column, text = feedback.texts[index]
+        whole += ("\n" if whole else "") + (f"{column}: " if len(texts) > 1 else "")
+        own = range(*np.searchsorted(findings.text, np.array([index, index + 1], dtype=np.int32)))
+        spans = {f: (int(findings.start[f]), int(findings.end[f])) for f in own[:_MAX_FINDINGS]}
+        if len(text) <= MAX_TEXT:
+            placed |= {
+                f: (len(whole) + start, len(whole) + end) for f, (start, end) in spans.items()
+            }
+            whole += clean(text)
+            continue
+        whole += f"[Shortened from {len(text):,} characters] {clean(text[:_MAX_CLAUSE])}"
+        for finding, (start, end) in spans.items():
+            clause = clean(text[start : min(end, start + _MAX_CLAUSE)])
+            whole += _GAP + clause
+            placed[finding] = len(whole) - len(clause), len(whole)
+    return whole, placed
