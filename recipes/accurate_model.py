@@ -8,10 +8,11 @@ import peft
 import torch
 from open_data import SOURCES, open_data
 
+from arde.catalog.adapter import DOWN, UP
 from arde.catalog.names import ACCURATE_MODEL
 from arde.core.design import Design
 from arde.core.files import BUNDLED
-from arde.models.adapter import DOWN, UP, open_adapter, write_adapter
+from arde.models.adapter import open_adapter, write_adapter
 from arde.models.building import new_model
 from arde.training.run import train_and_record
 from arde.training.saving import save_model

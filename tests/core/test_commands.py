@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-COMMANDS = "analyze report train evaluate tune explain audit reproduce data serve"
+COMMANDS = "analyze report train evaluate tune explain audit reproduce data models serve"
 
 
 def test_help_lists_every_command_and_each_has_its_own(cli):

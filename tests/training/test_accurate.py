@@ -1,6 +1,9 @@
 """The `accurate` model's path from adapter to cache, with a tiny adapter in its place."""
 
+import re
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -49,20 +52,38 @@ def test_the_merged_model_answers_as_the_trained_one(trained):
     assert (nlp.model, nlp.lambda_) == ("accurate", 0.25)
 
 
-def test_only_the_first_use_needs_the_extra_and_the_encoder(trained, tmp_path, monkeypatch, cli):
-    with monkeypatch.context() as without_extra:
-        without_extra.setitem(arde.core.errors._EXTRA_MODULES, "train", ("not_installed",))
-        cli("analyze", "--text", "soup", "-m", "accurate").refused("first use", ".[train]")
-    first = arde.load("accurate")("the soup is great.", aspects=["soup"])
+def test_no_use_needs_pytorch_and_only_the_first_needs_the_encoder(trained, tmp_path):
+    program = (
+        "import sys, pathlib, arde; arde.catalog.names.BUNDLED = pathlib.Path(sys.argv[1]);"
+        "print(arde.load('accurate')('soup', ['soup']).aspects[0].term, 'torch' in sys.modules)"
+    )
+    command = [sys.executable, "-c", program, tmp_path / "bundled"]
+    assert subprocess.check_output(command, text=True) == "soup False\n"
     shutil.rmtree(tmp_path / "encoder")
-    monkeypatch.setitem(arde.core.errors._EXTRA_MODULES, "train", ("not_installed",))
-    assert arde.load("accurate")("the soup is great.", aspects=["soup"]) == first
+    assert arde.load("accurate")("soup", ["soup"]).aspects[0].term == "soup"
 
 
-def test_a_failed_fetch_leaves_nothing_behind(trained, tmp_path, cli):
-    shutil.rmtree(tmp_path / "encoder")
-    cli("analyze", "--text", "soup", "-m", "accurate").refused("Could not load")
+def test_offline_the_first_use_says_what_to_do_and_leaves_nothing_behind(trained, tmp_path, cli):
+    manifest = tmp_path / "bundled" / "accurate" / "arde.json"
+    manifest.write_text(manifest.read_text().replace(str(tmp_path / "encoder"), "not/cached"))
+    outcome = cli("analyze", "--text", "soup", "-m", "accurate")
+    outcome.refused("Could not download tokenizer.json of not/cached", "arde models --fetch")
     assert not model_folder("accurate").exists()
+
+
+def test_an_encoder_that_is_not_the_pinned_one_is_refused(trained, tmp_path, cli):
+    with (tmp_path / "encoder" / "model.safetensors").open("r+b") as file:
+        file.seek(-4, 2)
+        file.write(b"lost")
+    cli("models", "--fetch", "accurate").refused("model.safetensors does not match its pinned")
+
+
+def test_models_are_listed_and_fetched(trained, tmp_path, cli):
+    (tmp_path / "bundled" / "default").symlink_to(BUNDLED / "default")
+    assert re.search(r"default +en +3\d MB +yes", cli("models").out)
+    assert re.search(r"accurate +en +500 MB to download +no", cli("models").out)
+    assert re.search(r"accurate +en +0 MB +yes", cli("models", "--fetch", "accurate").out)
+    cli("models", "--fetch", "huge").refused("default, accurate")
 
 
 def test_a_damaged_cache_is_made_again(trained):

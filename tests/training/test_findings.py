@@ -73,7 +73,20 @@ def test_a_table_with_no_aspect_at_all_teaches_a_format_1_model_findings(cli, tm
     blind = json.loads((start / "arde.json").read_text()) | {"extraction_threshold": 1}
     (start / "arde.json").write_text(json.dumps(blind))  # it would call any lone word an aspect
     options = "--init", start, "--learning-rate", "5e-3", "--epochs", 12
-    outcome = cli("train", table, "-o", folder, "--patience", 12, *options)
+    (tmp_path / "b.csv").write_text("text,aspect,label\nis is s s the awful,,negative")
+    outcome = cli(
+        "train",
+        table,
+        "--test",
+        tmp_path / "b.csv",
+        "-o",
+        folder,
+        "--patience",
+        12,
+        "--threads",
+        1,
+        *options,
+    )
     assert "F1 for complaints: 0.0% before training, 100.0% after" in outcome.err
     nlp = arde.load(folder)
     assert [(f.aspect, f.sentiment) for f in nlp("is awful").findings] == [(None, "negative")]

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from onnx import TensorProto, helper
 
-from arde.models.graph import PARAMETER, RUNTIME_DOMAIN
-from arde.models.quantise import Precision, with_weights
+from arde.graphs.nodes import PARAMETER, RUNTIME_DOMAIN
+from arde.graphs.quantise import Precision, with_weights
 from arde.scorers.onnx import open_session
 
 

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import NamedTuple
 
 from arde.core.errors import ArdeError, shorten
 from arde.core.files import BUNDLED, cache_folder, sha256
@@ -21,7 +22,16 @@ class Kind(StrEnum):
     ENDPOINT = "openai"
 
 
-SHIPPED_MODELS = {DEFAULT_MODEL: Kind.BUNDLED, ACCURATE_MODEL: Kind.ADAPTER}
+class Shipped(NamedTuple):
+    kind: Kind
+    about: str
+    download_megabytes: int = 0
+
+
+SHIPPED_MODELS = {
+    DEFAULT_MODEL: Shipped(Kind.BUNDLED, "Findings, aspects and requests"),
+    ACCURATE_MODEL: Shipped(Kind.ADAPTER, "Named aspects only, with a larger encoder", 500),
+}
 _WRAPPED = (Kind.CLASSIFIER, Kind.LANGUAGE_MODEL, Kind.ENDPOINT)
 
 
@@ -40,7 +50,9 @@ class ModelName:
         prefix, colon, rest = model.partition(":")
         if colon and prefix in _WRAPPED:
             return ModelName(Kind(prefix), rest)
-        return ModelName(SHIPPED_MODELS.get(model, Kind.FOLDER), model)
+        return ModelName(
+            SHIPPED_MODELS[model].kind if model in SHIPPED_MODELS else Kind.FOLDER, model
+        )
 
     def __str__(self) -> str:
         return f"{self.kind}:{self.name}" if self.wrapped else self.name
@@ -49,6 +61,10 @@ class ModelName:
     def wrapped(self) -> bool:
         """Whether this is someone else's model, which has no model folder."""
         return self.kind in _WRAPPED
+
+    @property
+    def shipped(self) -> bool:
+        return self.kind in (Kind.BUNDLED, Kind.ADAPTER)
 
     @property
     def packaged(self) -> Path:

@@ -6,9 +6,9 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 from arde.catalog.folder import TOKENIZER, WEIGHTS, Wrapper, damaged, read_folder
-from arde.catalog.names import DEFAULT_MODEL, SHIPPED_MODELS, Kind, ModelName
+from arde.catalog.names import DEFAULT_MODEL, Kind, ModelName
 from arde.core.design import ContextView
-from arde.core.errors import ArdeError, require_extra
+from arde.core.errors import ArdeError
 from arde.core.manifest import Manifest
 from arde.scorers.base import Scorer
 from arde.scorers.extracting import ExtractingScorer
@@ -25,8 +25,7 @@ def read_or_build(model: ModelName) -> Manifest | Wrapper:
     except ArdeError:
         if model.kind is not Kind.ADAPTER:
             raise
-    require_extra("train", f"The first use of the model {model.name!r}")
-    from arde.models.adapter import build_folder
+    from arde.catalog.adapter import build_folder
 
     build_folder(model.packaged, folder)
     return read_folder(folder)
@@ -52,7 +51,7 @@ def open_scorer(
 def languages(model: ModelName, saved: Manifest | Wrapper) -> tuple[str, ...] | None:
     """Return the languages that a model reads. A shipped one that names none reads English."""
     named = saved.languages if isinstance(saved, Manifest) else None
-    return named or (("en",) if model.kind in SHIPPED_MODELS.values() else None)
+    return named or (("en",) if model.shipped else None)
 
 
 def with_extraction(scorer: Scorer, threads: int | None) -> Scorer:

@@ -26,6 +26,7 @@ _COMMANDS = (
     "audit",
     "reproduce",
     "data",
+    "models",
     "serve",
 )
 

@@ -175,7 +175,7 @@ def _compare(name: str, examples: list[Example], before: Analyzer | None, after:
     rows = sum(len(example.labelled) for example in examples)
     for measure, title, applies in (
         (accuracy, f"accuracy on {rows:,} rows", rows),
-        (complaints, "F1 for complaints", any(example.clauses for example in examples)),
+        (complaints, "F1 for complaints", any(c.complaint for e in examples for c in e.clauses)),
     ):
         if applies:
             earlier = f"{measure(before)} before training, " if before else ""

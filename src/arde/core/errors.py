@@ -3,7 +3,7 @@
 import importlib.util
 
 _EXTRA_MODULES = {
-    "train": ("torch", "transformers", "onnx", "matplotlib"),
+    "train": ("torch", "transformers", "matplotlib"),
     "llm": ("openai",),
     "parquet": ("pyarrow",),
     "serve": ("cbor2", "regex", "fastapi", "fastapi_offline", "prometheus_client", "uvicorn"),

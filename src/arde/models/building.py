@@ -12,9 +12,9 @@ from arde.catalog.folder import TOKENIZER, WEIGHTS, read_manifest
 from arde.core.design import Design
 from arde.core.errors import ArdeError
 from arde.core.manifest import Encoder, Manifest
+from arde.graphs.quantise import read_weights
 from arde.models.model import Model
 from arde.models.network import Network
-from arde.models.quantise import read_weights
 from arde.models.transformer import TaggingNetwork
 from arde.scorers.hub import from_pretrained, token_limit
 from arde.text.inputs import InputBuilder

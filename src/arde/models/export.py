@@ -9,10 +9,11 @@ import torch
 from arde.catalog.folder import TOKENIZER, WEIGHTS
 from arde.core.errors import ArdeError
 from arde.core.types import Array
+from arde.graphs.nodes import keep_needed
+from arde.graphs.quantise import Precision, with_weights
 from arde.models.graph import sample_inputs, trace
 from arde.models.model import Model
 from arde.models.network import Network
-from arde.models.quantise import Precision, with_weights
 from arde.scorers.onnx import open_session
 
 
@@ -22,12 +23,23 @@ class Export:
     def __init__(self, model: Model) -> None:
         model.network.cpu()
         self._tokenizer = model.inputs.tokenizer
-        self._traced = _checked_trace(model.network.for_tracing())
+        self.traced = _checked_trace(model.network.for_tracing())
+        if model.manifest.clause_thresholds is None:  # that head is untrained
+            _drop_output(self.traced.graph, "clauses")
         self._weights = _weights(model.network)
 
     def write(self, folder: Path, precision: Precision, at_random: bool = False) -> None:
         self._tokenizer.save(str(folder / TOKENIZER), pretty=False)
-        onnx.save(with_weights(self._traced, self._weights, precision, at_random), folder / WEIGHTS)
+        onnx.save(with_weights(self.traced, self._weights, precision, at_random), folder / WEIGHTS)
+
+
+def _drop_output(graph: onnx.GraphProto, name: str) -> None:
+    for output in [output for output in graph.output if output.name == name]:
+        graph.output.remove(output)
+    keep_needed(graph, list(graph.node))
+    used = {name for node in graph.node for name in node.input}
+    for unused in [given for given in graph.input if given.name not in used]:
+        graph.input.remove(unused)
 
 
 def _weights(network: Network) -> dict[str, Array]:

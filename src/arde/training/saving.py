@@ -13,9 +13,9 @@ from arde.core.files import replacing
 from arde.core.manifest import Manifest, Provenance
 from arde.core.types import Example
 from arde.evaluation.scored import Scored, score_examples
+from arde.graphs.quantise import Precision
 from arde.models.export import Export
 from arde.models.model import Model
-from arde.models.quantise import Precision
 from arde.training.settings import Recipe
 
 log = logging.getLogger(__name__)

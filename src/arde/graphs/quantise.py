@@ -8,7 +8,7 @@ import onnx
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from arde.core.types import Array
-from arde.models.graph import PARAMETER, RUNTIME_DOMAIN, Producers, keep_needed
+from arde.graphs.nodes import PARAMETER, RUNTIME_DOMAIN, Producers, keep_needed
 
 # A matrix W is stored as integers and one scale for each row: under W.rows for an embedding
 # table, and transposed under W.columns for a linear layer.

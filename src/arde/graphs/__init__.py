@@ -1,0 +1,1 @@
+"""Working on ONNX graphs, without PyTorch."""
