@@ -2,39 +2,26 @@
 
 import http.client
 import json
-import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
 
 import msgspec
 import pytest
 import requests
-from playwright.sync_api import expect
+from support import ROOT
 
 from arde.cli.serve import exposure_warning
-from arde.server.schema import AnalyzeResponse
+from arde.server.native import AnalyzeResponse
 
 JSON = {"Content-Type": "application/json"}
 
 
-@contextmanager
-def serving(*options, token=""):
-    command = [sys.executable, "-m", "arde", "serve", "--port", "0", *options]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen(command, env=os.environ | {"ARDE_TOKEN": token}, **pipes) as process:
-        try:
-            [url] = re.findall(r"http://127\.0\.0\.1:\d+", process.stdout.readline())
-            yield url, process
-        finally:
-            process.kill()
-
-
 @pytest.fixture(scope="module")
-def url():
+def url(serving):
     with serving("--max-body", "20000", "--max-texts", "5") as (address, _):
         yield address
 
@@ -66,6 +53,11 @@ def test_one_bad_text_fails_alone(url):
     [
         (json.dumps({"texts": ["a"] * 6}), 422),
         ("{}", 422),
+        ("{", 422),
+        ('{"text": "a", "aspect": ["a"]}', 422),
+        ('{"text": "a", "aspects": [[0, 1.0]]}', 422),
+        ('{"text": "a", "aspects": [[false, true]]}', 422),
+        (json.dumps({"text": "a", "aspects": ["a"] * 101}), 422),
         ('{"text": NaN}', 422),
         ('{"text": "a", "aspects": [""]}', 422),
         ('{"\\ud800": 1}', 422),
@@ -81,21 +73,12 @@ def test_refusals(url, body, status, chunked):
     assert response.json()["detail"]
 
 
-def test_a_token_guards_the_work_and_the_metrics():
-    with serving(token="sesame") as (url, _):
-        for given, status in (("", 401), ("Bearer wrong", 401), ("Bearer sesame", 200)):
-            headers = {"Authorization": given}
-            assert post(url, json={"text": "a"}, headers=headers).status_code == status
-            assert requests.get(f"{url}/metrics", headers=headers).status_code == status
-        assert requests.get(f"{url}/health").json() == {"status": "ok"}
-
-
 def test_listening_beyond_loopback_without_a_token_is_warned_of():
     assert "ARDE_TOKEN" in exposure_warning("0.0.0.0", None)
     assert exposure_warning("0.0.0.0", "sesame") is exposure_warning("::1", None) is None
 
 
-def test_a_full_queue_gives_503_and_sigterm_finishes_what_is_in_flight():
+def test_a_full_queue_gives_503_and_sigterm_finishes_what_is_in_flight(serving):
     body = b'{"text": "The secret sauce was great."}'
     with serving("--queue", "1") as (url, process):
         slow = http.client.HTTPConnection(url.removeprefix("http://"))
@@ -115,26 +98,35 @@ def test_a_full_queue_gives_503_and_sigterm_finishes_what_is_in_flight():
         assert "secret" not in process.communicate(timeout=60)[0]
 
 
-def test_schemathesis_finds_no_server_error(url, tmp_path):
-    checks = "not_a_server_error,status_code_conformance,response_schema_conformance"
-    command = [sys.executable, "-m", "schemathesis.cli", "run", f"{url}/openapi.json", "-c", checks]
-    run = subprocess.run(
-        [*command, "--seed", "1", "-n", "60"], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert run.returncode == 0, run.stdout
-    assert re.search(r"\d+ generated", run.stdout)
+def test_headers_that_do_not_end_are_refused(url):
+    with socket.create_connection(("127.0.0.1", int(url.rpartition(":")[2])), 60) as connection:
+        connection.sendall(b"GET /health HTTP/1.1\r\nX: ".ljust(64 * 1024 + 1, b"a"))
+        assert connection.recv(100).startswith(b"HTTP/1.1 400")
 
 
-def test_the_page_highlights_aspects_and_follows_the_slider(url, page):
-    page.goto(url)
-    page.fill("#text", "🙂 <img src=x onerror=alert(1)> The pizza was great.")
-    expect(page.locator("mark.positive")).to_contain_text(["pizza"])
-    expect(page.locator("#marked")).to_have_text(page.input_value("#text"))
-    page.fill("#text", "Great food.")
-    expect(page.locator("#results h2")).to_have_text(["food: positive"])
-    page.locator("#lambda").fill("2")
-    expect(page.locator(".debiased output").first).to_contain_text("-")
-    expect(page.locator("mark.positive")).to_have_count(0)
-    page.goto(f"{url}/docs")
-    expect(page.get_by_text("/v1/analyze").first).to_be_visible(timeout=30_000)
-    assert all(address.startswith((url, "data:")) for address in page.requested)
+def test_a_body_that_any_site_could_post_is_refused(url):
+    plain = post(url, data='{"text": "a"}', headers={"Content-Type": "text/plain"})
+    assert (plain.status_code, "Content-Type" in plain.json()["detail"]) == (422, True)
+    with_charset = {"Content-Type": "application/json; charset=utf-8"}
+    assert post(url, data='{"text": "a"}', headers=with_charset).ok
+
+
+@pytest.mark.parametrize("client", ["boto3", "TextAnalyticsClient"])
+def test_the_documented_programs_print_what_the_docs_say(serve, nlp, monkeypatch, capsys, client):
+    manual = (ROOT / "docs" / "serving.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```python\n([^`]*)```\n\n```text\n([^`]*)```", manual)
+    [(program, printed)] = [example for example in examples if client in example[0]]
+    monkeypatch.setenv("ARDE_TOKEN", "sesame")
+    assert program.count("http://127.0.0.1:8000") == 1
+    exec(program.replace("http://127.0.0.1:8000", serve(analyzer=nlp, token="sesame")), {})
+    assert capsys.readouterr().out == printed
+
+
+def test_the_containers_health_check_tells_a_healthy_server(url):
+    dockerfile = (ROOT / "Dockerfile").read_text()
+    [command] = re.findall(r"^HEALTHCHECK .* CMD (.*)", dockerfile, re.MULTILINE)
+    assert "'127.0.0.1', 8000" in command
+    command = command.replace("8000", url.rpartition(":")[2])
+    for path, code in (("/health", 0), ("/absent", 1)):
+        _, *arguments = json.loads(command.replace("/health", path))
+        assert subprocess.run([sys.executable, *arguments]).returncode == code

@@ -3,6 +3,7 @@
 import ipaddress
 import os
 import socket
+import sys
 from typing import Annotated
 
 from typer import Option
@@ -42,18 +43,20 @@ def serve(
     threads: options.Threads = None,
     device: options.RunDevice = options.Device.CPU,
 ) -> None:
-    """Serve a model over HTTP. Set ARDE_TOKEN to require a bearer token."""
+    """Serve a model over HTTP, to cloud APIs' clients too. Set ARDE_TOKEN to require a token."""
     require_extra("serve", "arde serve")
     import uvicorn
 
     from arde.scorers.onnx import usable_cores
     from arde.server.app import create_app
+    from arde.server.protocol import BoundedProtocol
 
     settings = ServerSettings(
         max_body=max_body,
         max_texts=max_texts,
         queue=queue,
         workers=threads or usable_cores(),
+        spare_workers=0 if threads else 1,
         token=os.environ.get("ARDE_TOKEN", "").strip() or None,
     )
     analyzer = load(model, lambda_=lambda_, topics=topics, threads=threads, device=device)
@@ -70,6 +73,9 @@ def serve(
     if warning := exposure_warning(address, settings.token):
         say(warning)
     say(f"Listening on http://{f'[{address}]' if ':' in address else address}:{port}")
+    # A short request takes the interpreter's lock often, and waits this long behind a large one.
+    sys.setswitchinterval(0.001)
+    app = create_app(analyzer, settings)
     # No access log: a caller could put a review in a URL.
-    config = uvicorn.Config(create_app(analyzer, settings), log_level="warning", access_log=False)
+    config = uvicorn.Config(app, http=BoundedProtocol, log_level="warning", access_log=False)
     uvicorn.Server(config).run([listener])

@@ -1,36 +1,28 @@
 """What a request must pass before any work: the token, a place in the queue, and the size limit."""
 
 import asyncio
-import hmac
 import logging
 import time
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
 
+from arde.server.access import holds_token, is_open
+from arde.server.bodies import check_size
+from arde.server.dialects import refuse, route_path
+from arde.server.metrics import Metrics
+from arde.server.refusals import RefusalError
 from arde.server.settings import ServerSettings
 
 log = logging.getLogger(__name__)
 
-ANALYZE, METRICS = "/v1/analyze", "/metrics"
-
-
-class Metrics:
-    def __init__(self) -> None:
-        self.registry = registry = CollectorRegistry()
-        ProcessCollector(registry=registry)
-        self.requests = Counter(
-            "arde_requests", "Requests to analyse.", ["status"], registry=registry
-        )
-        self.texts = Counter("arde_texts", "Texts analysed.", ["outcome"], registry=registry)
-        self.seconds = Histogram("arde_request_seconds", "Time to answer.", registry=registry)
-        self.in_flight = Gauge("arde_requests_in_flight", "Requests admitted.", registry=registry)
-
-
-def problem(status: int, detail: str, headers: dict[str, str] | None = None) -> Response:
-    return JSONResponse({"detail": detail.encode(errors="replace").decode()}, status, headers)
+METRICS = "/metrics"
+_CLIENT_GONE = 499  # as nginx counts it
+_NO_TOKEN = (
+    "The token is missing or wrong. Send the server's ARDE_TOKEN as 'Authorization: Bearer TOKEN', "
+    "as Azure's key, or as AWS's key id and secret."
+)
 
 
 class Gate:
@@ -42,68 +34,58 @@ class Gate:
         metrics.in_flight.set_function(lambda: self.admitted)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        path = scope.get("path", "").removeprefix(scope.get("root_path", ""))
-        if scope["type"] != "http" or path not in (ANALYZE, METRICS):
+        if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
+        if scope["type"] != "http":
+            return await WebSocketClose()(scope, receive, send)
         request, started = Request(scope, receive), time.perf_counter()
+        route = request.method, route_path(request)
+        if is_open(*route):
+            return await self.app(scope, receive, send)
+        is_work = route != ("GET", METRICS)  # which must answer while the queue is full
 
         async def counting(message: Message) -> None:
-            if message["type"] == "http.response.start" and path == ANALYZE:
+            if message["type"] == "http.response.start" and is_work:
                 self.metrics.requests.labels(message["status"]).inc()
                 self.metrics.seconds.observe(time.perf_counter() - started)
             await send(message)
 
-        answer = self.app
-        if not self._authorised(request):
-            answer = problem(
-                401, "Send: Authorization: Bearer TOKEN", {"WWW-Authenticate": "Bearer"}
-            )
-        elif path == ANALYZE and self.admitted >= self.settings.queue:
-            answer = problem(503, "The queue is full. Try again shortly.", {"Retry-After": "1"})
-        elif path == ANALYZE:
-            answer = self._admit
-        return await answer(scope, receive, counting)
-
-    def _authorised(self, request: Request) -> bool:
-        scheme, _, given = request.headers.get("authorization", "").partition(" ")
-        token = self.settings.token
-        return not token or (
-            scheme.lower() == "bearer"
-            and hmac.compare_digest(given.encode("latin-1"), token.encode())
-        )
+        try:
+            if self.settings.token and not holds_token(request.headers, self.settings.token):
+                raise RefusalError(401, _NO_TOKEN, headers={"WWW-Authenticate": "Bearer"})
+            await (self._admit if is_work else self.app)(scope, receive, counting)
+        except RefusalError as refusal:
+            await refuse(request, refusal)(scope, receive, counting)
+        except ClientDisconnect:
+            self.metrics.requests.labels(_CLIENT_GONE).inc()
+        except Exception as error:  # noqa: BLE001  (a traceback could hold a review's text)
+            log.error("A request failed with %s.", type(error).__name__)
+            failure = RefusalError(500, "The server failed on this request.")
+            await refuse(request, failure)(scope, receive, counting)
 
     async def _admit(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self.admitted >= self.settings.queue:
+            message = "The queue is full. Try again shortly."
+            raise RefusalError(503, message, headers={"Retry-After": "1"})
         self.admitted += 1
         try:
-            body = await self._read(Request(scope, receive))
-            if isinstance(body, Response):
-                return await body(scope, receive, send)
-            unread = [{"type": "http.request", "body": body}]
+            unread = [{"type": "http.request", "body": await self._read(Request(scope, receive))}]
 
             async def replay() -> Message:
                 return unread.pop() if unread else await receive()
 
             await self.app(scope, replay, send)
-        except ClientDisconnect:
-            pass
-        except Exception as error:  # noqa: BLE001  (a traceback could hold a review's text)
-            log.error("A request failed with %s.", type(error).__name__)
-            await problem(500, "The server failed on this request.")(scope, receive, send)
         finally:
             self.admitted -= 1
 
-    async def _read(self, request: Request) -> bytes | Response:
-        limit = self.settings.max_body
-        too_large = problem(413, f"The body is over {limit:,} bytes. Send fewer texts at a time.")
-        if int(request.headers.get("content-length", 0)) > limit:
-            return too_large
+    async def _read(self, request: Request) -> bytes:
+        check_size(int(request.headers.get("content-length", 0)), self.settings.max_body)
         body = bytearray()
         try:
             async with asyncio.timeout(self.settings.body_seconds):
                 async for chunk in request.stream():
                     body += chunk
-                    if len(body) > limit:
-                        return too_large
+                    check_size(len(body), self.settings.max_body)
         except TimeoutError:
-            return problem(408, "The body did not arrive in time. Send it again.")
+            raise RefusalError(408, "The body did not arrive in time. Send it again.") from None
         return bytes(body)

@@ -10,6 +10,8 @@ class ServerSettings:
     max_body: int = 2_000_000  # bytes
     max_texts: int = 256
     queue: int = 64  # requests that are being read, waiting or running
-    workers: int = 1
+    workers: int = 1  # that one request may use
+    # These start a short request at once, and fill a core whose worker waits for the GIL.
+    spare_workers: int = 0
     body_seconds: float = 30
     token: str | None = field(default=None, repr=False)

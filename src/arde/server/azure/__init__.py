@@ -1,0 +1,1 @@
+"""The sentiment routes of Azure AI Language."""

@@ -1,0 +1,1 @@
+"""The sentiment operations of Amazon Comprehend."""
