@@ -97,6 +97,102 @@ def test_the_newer_name_of_the_token_limit(server):
     assert normal()[0] == pytest.approx(0.75)
 
 
+def thinking(**message):
+    return 200, {"choices": [{"message": message, "finish_reason": "length"}]}
+
+
+def test_an_openai_reasoning_model(server, caplog):
+    def respond(request):
+        for name in ("max_tokens", "temperature", "logprobs"):
+            if name in request:
+                hint = ". Use 'max_completion_tokens' instead." * (name == "max_tokens")
+                return refusal(400, f"Unsupported parameter: '{name}'{hint}")
+        if request.get("reasoning_effort") in ("none", "minimal"):
+            return refusal(400, "Unsupported value: 'reasoning_effort'")
+        return (
+            completion(STATED) if request["max_completion_tokens"] > 1000 else thinking(content="")
+        )
+
+    server.respond = respond
+    assert normal() == pytest.approx([0.1, 0.2, 0.7])
+    assert server.requests[-1]["reasoning_effort"] == "low"
+    assert server.requests[-2]["messages"] != server.requests[-1]["messages"]  # asked once
+    assert caplog.text.count("reasons before it answers") == 1
+
+
+def test_thinking_is_turned_off_where_it_can_be(server):
+    server.respond = lambda r: (
+        completion("Positive", TOP)
+        if r.get("reasoning_effort") == "none"
+        else thinking(content="", reasoning="Okay, the user")
+    )
+    assert normal()[0] == pytest.approx(0.75)
+    assert [request["max_tokens"] for request in server.requests] == [4, 4, 4]
+
+
+def test_the_answer_is_read_after_reasoning_that_cannot_be_turned_off(server):
+    status, reply = completion("<think>Negative?</think>Positive", TOP)
+    thought = [
+        {"token": t, "top_logprobs": [{"token": t, "logprob": 0}]} for t in ("Negative", "?")
+    ]
+    reply["choices"][0]["logprobs"]["content"][:0] = thought
+    server.respond = lambda r: (
+        (status, reply) if r["max_tokens"] > 4 else thinking(content="<think>")
+    )
+    assert normal()[0] == pytest.approx(0.75)
+
+
+@pytest.mark.parametrize(("first", "positive"), [(TOP, 0.75), ({"The": 0.01}, 0.1)])
+def test_log_probabilities_for_the_first_token_only(server, first, positive):
+    status, reply = completion("**Positive**", {"**": 0.5} | first)
+    reply["choices"][0]["logprobs"]["content"].append({"token": "Positive", "top_logprobs": []})
+    server.respond = lambda r: (status, reply) if "logprobs" in r else completion(STATED)
+    assert normal()[0] == pytest.approx(positive)
+
+
+@pytest.mark.parametrize(
+    ("reply", "phrase"),
+    [
+        (refusal(200, "Upstream overloaded"), "Upstream overloaded"),
+        (refusal(429, "Slow down"), r"429 \(Slow down\)\. Wait"),
+        (thinking(content=None, refusal="I cannot help"), "refused: 'I cannot help'"),
+        (thinking(content="", reasoning="Hm"), "reasoning .finish_reason 'length'"),
+        (
+            (200, {"choices": [{"message": {}, "finish_reason": "content_filter"}]}),
+            "content_filter",
+        ),
+    ],
+)
+def test_the_servers_own_reason_is_shown(server, reply, phrase):
+    server.respond = lambda request: reply
+    with pytest.raises(arde.ArdeError, match=phrase):
+        normal()
+
+
+@pytest.mark.parametrize(
+    ("fault", "on_error", "phrase"),
+    [
+        (refusal(429), "stop", "answered 429"),
+        (refusal(503), "skip", "in a row have failed"),
+        (refusal(402), "skip", "no credit"),
+        ((429, {"error": {"message": "Over", "code": "insufficient_quota"}}), "skip", "no credit"),
+    ],
+)
+def test_a_server_that_gives_out_ends_a_run_that_can_be_resumed(
+    server, tmp_path, fault, on_error, phrase
+):
+    source, output = tmp_path / "a.txt", tmp_path / "out.jsonl"
+    source.write_text("Good tea.\n" * 7 + "".join(f"Late tea {n}.\n" for n in range(8)))
+    server.respond = lambda r: fault if "Late" in str(r) else completion("Positive", TOP)
+    options = {"nlp": arde.load("openai:m"), "aspects": ["tea"]}
+    with pytest.raises(arde.ArdeError, match=phrase):
+        arde.analyze_file(source, output, on_error=on_error, **options)
+    assert len((tmp_path / "out.jsonl.partial").read_text().splitlines()) == 1 + 7
+    server.respond = lambda request: completion("Positive", TOP)
+    assert arde.analyze_file(source, output, resume=True, **options) == 15
+    assert [json.loads(line)["error"] for line in output.read_text().splitlines()] == [None] * 15
+
+
 def test_a_passing_fault_is_retried(server):
     faults = [refusal(429), refusal(503)]
     server.respond = lambda request: faults.pop() if faults else completion("Positive", TOP)

@@ -3,15 +3,22 @@
 import json
 import logging
 import os
+import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from arde.core.errors import ArdeError, require_extra
 from arde.core.files import cache_folder, digest, write_text
+from arde.scorers.dialect import THINKING_TOKENS, Dialect
 from arde.scorers.function import Question
 from arde.scorers.prompts import STATED, prompt
-from arde.scorers.replies import UnusableReplyError, from_log_probabilities, from_statement
+from arde.scorers.replies import (
+    UnusableReplyError,
+    from_log_probabilities,
+    from_statement,
+    is_still_thinking,
+)
 
 log = logging.getLogger(__name__)
 
@@ -19,10 +26,16 @@ CONCURRENCY = 4
 # What to ask for, best first: this many top log-probabilities, or with 0, stated probabilities.
 _MODES = (20, 5, 0)
 _TIMEOUT_SECONDS = 120
+_MOST_FAULTS = 12  # in a row, each after its retries: then the server is down, not the row odd
+_NO_CREDIT = re.compile(r"insufficient[_ ](?:quota|credits?|balance|funds)|credit balance", re.I)
 
 
 class _RefusedError(ArdeError):
     """The server will not answer in this mode."""
+
+
+class _PassingError(ArdeError):
+    """The server is busy or failing."""
 
 
 class _FatalError(ArdeError):
@@ -42,7 +55,7 @@ class Endpoint:
         self._model, self._key, self._concurrency = model, key, concurrency
         self._cache = cache / digest([url.rstrip("/"), model])[:32]
         self._mode: int | None = None
-        self._token_limit = "max_tokens"
+        self._dialect, self._faults = Dialect(), 0
         if (mode := self._recall("mode")) in _MODES:
             self._settle(mode)
 
@@ -69,6 +82,13 @@ class Endpoint:
             return self._probe(question) if self._mode is None else self._ask(question, self._mode)
         except _FatalError:
             raise
+        except _PassingError as error:
+            self._faults += 1
+            if self._faults >= _MOST_FAULTS:
+                raise _FatalError(
+                    f"{self._faults} requests in a row have failed. {error}"
+                ) from None
+            return error
         except ArdeError as error:
             return error
 
@@ -100,46 +120,57 @@ class Endpoint:
         name = digest([content, mode])[:32]
         if isinstance(known := self._recall(name), list):
             return known
-        reply = self._request(content, mode)
         try:
-            choice = json.loads(reply)["choices"][0]
+            choice = self._complete(content, mode)
             answer = from_log_probabilities(choice) if mode else from_statement(choice)
         except (ValueError, LookupError, TypeError, AttributeError):
             raise ArdeError(
                 "The server's reply is no chat completion. Check OPENAI_BASE_URL."
             ) from None
         if answer is None:
-            raise _RefusedError("The server left out the log-probabilities. Run this row again.")
+            raise _RefusedError(
+                "The server left out the answer's log-probabilities. Turn off any speculative "
+                "decoding, and run this row again."
+            )
         self._remember(name, answer)
         return answer
 
-    def _request(self, content: str, mode: int) -> str:
+    def _complete(self, content: str, mode: int) -> dict[str, Any]:
+        """Return the reply's choice, asking again while its faults show a better way to ask."""
+        dialect = self._dialect
+        while True:
+            try:
+                choice = _choice(self._request(content, mode, dialect))
+            except _RefusedError as error:
+                better = dialect.after_refusal(str(error))
+                if better == dialect:
+                    raise
+            else:
+                self._faults = 0
+                better = dialect.after_thinking() if is_still_thinking(choice) else dialect
+                if better == dialect:
+                    return choice
+            if better.thinks and not self._dialect.thinks:
+                log.warning(
+                    "The model reasons before it answers, for up to %s tokens a request.",
+                    f"{THINKING_TOKENS:,}",
+                )
+            dialect = self._dialect = better
+
+    def _request(self, content: str, mode: int, dialect: Dialect) -> str:
         import openai
 
-        limit = self._token_limit
         extras: dict[str, Any] = {"logprobs": True, "top_logprobs": mode} if mode else {}
-        extras[limit] = 4 if mode else 100
         try:
             response = self._client.chat.completions.with_raw_response.create(
                 model=self._model,
                 messages=[{"role": "user", "content": content}],
-                temperature=0,
-                **extras,
+                extra_body=extras | dialect.options(4 if mode else 100),
             )
         except openai.APIStatusError as error:
-            cause = self._redact(error.message)
-            if limit == "max_tokens" and "max_completion_tokens" in cause:  # its newer name
-                self._token_limit = "max_completion_tokens"
-                return self._request(content, mode)
-            kinds = dict.fromkeys((400, 403, 422), _RefusedError) | dict.fromkeys(
-                (401, 404), _FatalError
-            )
-            raise kinds.get(error.status_code, ArdeError)(
-                f"The server answered {error.status_code} ({cause[:300]}). Check the model's name, "
-                "OPENAI_API_KEY and the server's limits."
-            ) from None
+            raise _failure(error.status_code, self._redact(error.response.text)) from None
         except openai.APITimeoutError:
-            raise ArdeError(
+            raise _PassingError(
                 "The server did not answer in time. Lower --threads and rerun."
             ) from None
         except openai.APIConnectionError:
@@ -160,3 +191,35 @@ class Endpoint:
 
     def _remember(self, name: str, value: Any) -> None:
         write_text(self._cache / name, json.dumps(value))
+
+
+def _choice(reply: str) -> dict[str, Any]:
+    body = json.loads(reply)
+    if body.get("error") or body.get("choices") == []:  # a failure under the status 200
+        raise _failure(200, reply)
+    choice: dict[str, Any] = body["choices"][0]
+    if choice.get("error"):
+        raise _failure(200, json.dumps(choice))
+    return choice
+
+
+def _failure(status: int, body: str) -> ArdeError:
+    """Return the error for a failed request, with the server's own message."""
+    try:
+        error = json.loads(body)["error"]
+        message = str(error["message"] if isinstance(error, dict) else error)
+    except (ValueError, LookupError, TypeError):
+        message = body
+    said = f"The server answered {status} ({message[:300]})."
+    if status == 402 or _NO_CREDIT.search(body):
+        return _FatalError(f"{said} The account has no credit left: add some.")
+    if status in (200, 408, 409, 429) or status >= 500:
+        return _PassingError(f"{said} Wait for it to recover, or lower --threads.")
+    kind = (
+        _RefusedError
+        if status in (400, 403, 422)
+        else _FatalError
+        if status in (401, 404)
+        else ArdeError
+    )
+    return kind(f"{said} Check the model's name, OPENAI_API_KEY and the server's limits.")
