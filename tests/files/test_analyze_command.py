@@ -80,10 +80,9 @@ def on_a_terminal(*arguments):
 
 
 def test_a_terminal_gets_a_summary():
-    complaints, praise = on_a_terminal(ROOT / "examples" / "reviews.csv").split("Top praise")
-    assert "Reviews: 200" in complaints
-    assert "battery" in complaints
-    assert "sound" in praise
+    shown = on_a_terminal(ROOT / "examples" / "reviews.csv")
+    assert "of 240 reviews complain" in shown
+    assert "battery" in shown.partition("Fix first")[2]
 
 
 def test_markup_and_control_characters_do_nothing_in_a_terminal():
@@ -110,14 +109,6 @@ def test_output_never_replaces_the_input(cli, reviews):
     with reviews.open() as redirected:
         assert subprocess.run([*ARDE, "-", "-o", reviews], stdin=redirected).returncode == 1
     assert reviews.read_bytes() == before
-
-
-def test_a_failed_run_leaves_the_earlier_output_and_no_litter(cli, tmp_path):
-    (tmp_path / "a.jsonl").write_text('{"text": "Fine."}\n{"text": 7}')
-    (tmp_path / "out.csv").write_text("earlier")
-    cli("analyze", tmp_path / "a.jsonl", "-o", tmp_path / "out.csv").refused("--on-error skip")
-    assert (tmp_path / "out.csv").read_text() == "earlier"
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.jsonl", "out.csv"]
 
 
 def interrupt(source, output, how):

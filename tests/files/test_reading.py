@@ -192,7 +192,7 @@ def test_an_unnamed_text_column_is_found_by_its_prose(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "phrase"),
     [
-        ("a.csv", "id,pros,cons\n1,The view was good,The bed was hard\n", "'pros', 'cons'"),
+        ("a.csv", "id,Q1,Q2\n1,The view was good,The bed was hard\n", "'Q1', 'Q2'"),
         ("a.csv", "", "is empty"),
         ("a.csv", "\n\n", "is empty"),
         ("a.csv", "review\n", "no reviews"),
@@ -227,7 +227,10 @@ def test_workbooks_past_a_limit_are_refused_unread(tmp_path, monkeypatch):
     write_ods(tmp_path / "a.ods", {"S": [["review"] * 50]}, copies=1_000_000)
     with pytest.raises(ArdeError, match="past the limit"):
         read(tmp_path / "a.ods")
-    monkeypatch.setattr("arde.tables.workbook_size.MAX_WORKBOOK_BYTES", 10_000)
+    write_ods(tmp_path / "a.ods", {name: [["x"] * 10] for name in "ABCD"}, copies=1_000_000)
+    with pytest.raises(ArdeError, match="together reach past the limit"):
+        read(tmp_path / "a.ods")
+    monkeypatch.setattr("arde.tables.workbook_size.MAX_UNPACKED_BYTES", 10_000)
     with pytest.raises(ArdeError, match="unpacks to"):
         read(tmp_path / "a.xlsx")
 

@@ -9,12 +9,18 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from arde.core.errors import ArdeError
+from arde.core.files import naming
 from arde.core.record import Record, encode, read_record
 
 log = logging.getLogger(__name__)
 
 # What a run's results depend on, under the names by which a message tells the user of a change.
 Identity = dict[str, object]
+_ANY_INPUT = "?" * 64  # as long as the checksum that it overwrites
+
+
+class ChangedError(ArdeError):
+    """The run to be resumed is not this one."""
 
 
 def journal_path(output: Path) -> Path:
@@ -28,6 +34,7 @@ class Journal:
         self.path = journal_path(output)
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.done = 0
+        self._identity = identity
         self._lock = FileLock(f"{self.path}.lock", timeout=0, thread_local=False)
         try:
             self._lock.acquire()
@@ -35,42 +42,60 @@ class Journal:
             raise ArdeError(
                 f"Another run is writing {output}. Wait, or choose another name."
             ) from None
-        first_line, earlier = encode(identity), self.path.exists()
-        self._file = self.path.open("ab", buffering=0)
+        earlier = self.path.exists()
+        try:
+            self._file = self.path.open("ab", buffering=0)
+        except OSError:
+            self._unlock()
+            raise
         try:
             if resume and earlier:
-                self._recover(json.loads(first_line))
-        except ArdeError:
-            self.close(keep=True)
+                self._recover(json.loads(encode(identity)))
+            elif resume:
+                log.info("There is no unfinished run for %s, so this one starts at row 1.", output)
+            elif earlier:
+                log.info("Starting afresh. To continue an unfinished run instead, add --resume.")
+            if not self.done:
+                self._file.truncate(0)
+                self._write(encode(identity))
+        except (ArdeError, OSError):
+            self.close(keep=resume and earlier)
             raise
-        if resume and not earlier:
-            log.info("There is no unfinished run for %s, so this one starts from row 1.", output)
-        elif earlier and not resume:
-            log.info("Starting afresh. To continue an unfinished run instead, add --resume.")
-        if not self.done:
-            self._file.truncate(0)
-            self._file.write(first_line)
 
     def _recover(self, identity: Identity) -> None:
         with self.path.open("r+b") as file:
             lines = _sound_lines(file)
             earlier, size = next(lines, (identity, 0))
-            changed = [key for key in identity if identity[key] != earlier.get(key)]
+            changed = [
+                key for key in identity if earlier.get(key) not in (identity[key], _ANY_INPUT)
+            ]
             if changed:
-                raise ArdeError(
-                    f"Cannot resume from {self.path}: the {' and the '.join(changed)} changed "
-                    "since that run. Repeat its command, or drop --resume to start afresh."
-                )
-            for _, length in lines:
-                self.done, size = self.done + 1, size + length
+                raise self.changed(changed)
+            row: object = 0
+            for record, length in lines:
+                self.done, size, row = self.done + 1, size + length, record.get("row")
             file.truncate(size)
-        log.info("Resuming after row %s.", f"{self.done:,}")
+        log.info("Resuming after row %s.", row)
+
+    def changed(self, what: list[str]) -> ChangedError:
+        return ChangedError(
+            f"Cannot resume from {self.path}: the {' and the '.join(what)} changed since that "
+            "run. Repeat its command, or drop --resume to start afresh."
+        )
+
+    def allow_corrections(self) -> None:
+        """Let the input change before the next attempt, which still checks the finished rows."""
+        with self.path.open("r+b") as file:
+            file.write(encode(self._identity | {"input": _ANY_INPUT}))
 
     def add(self, record: Record) -> None:
-        line = encode(record)
-        while line:  # an unbuffered write may take only part
-            line = line[self._file.write(line) :]
+        self._write(encode(record))
         self.done += 1
+
+    def _write(self, line: bytes) -> None:
+        with naming(self.path):
+            while line:  # an unbuffered write may take only part
+                line = line[self._file.write(line) :]
 
     def __iter__(self) -> Iterator[Record]:
         with self.path.open("rb") as file:
@@ -81,6 +106,9 @@ class Journal:
         self._file.close()
         if not keep:
             self.path.unlink(missing_ok=True)
+        self._unlock()
+
+    def _unlock(self) -> None:
         self._lock.release()
         with suppress(OSError):  # another run may hold it already
             Path(self._lock.lock_file).unlink()

@@ -1,18 +1,36 @@
-"""Running an analyzer over the rows of a table."""
+"""Running an analyzer over the rows of a run's files."""
 
 from collections import deque
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 from arde.analysis.analyzer import Analyzer, Job
+from arde.analysis.leaning import leaning
 from arde.core.errors import ArdeError, shorten
-from arde.core.record import Record, make_record
-from arde.tables.table import Row, Table, cell_text
+from arde.core.record import Cells, Record, make_record
+from arde.core.types import Document, Finding, Sentiment
+from arde.tables.answers import is_answer
+from arde.tables.inputs import Inputs
+from arde.tables.names import leaning_of
+from arde.tables.table import Row, cell_text
 from arde.text.requests import Request
 
 
 class BadRowError(ArdeError):
     """A row that `--on-error skip` would have passed over."""
+
+
+class Entry(NamedTuple):
+    """One row's text in one column, which becomes one record."""
+
+    row: int  # counted over all the files
+    where: str
+    column: str
+    text: str
+    fields: Cells
+    problem: str | None
+    side: Sentiment | None  # what the column asks for
 
 
 def _problem(row: Row, column: str) -> str | None:
@@ -25,34 +43,64 @@ def _problem(row: Row, column: str) -> str | None:
     return None
 
 
-def analyse_table(
-    analyzer: Analyzer,
-    table: Table,
-    requests: list[Request] | None,
-    *,
-    skip_errors: bool,
-    skip_rows: int = 0,
+def _with_topic(findings: list[Finding], analyzer: Analyzer) -> list[Finding]:
+    if analyzer._topics is None:
+        return findings
+    topics = analyzer._topics.of_findings(findings)
+    return [replace(finding, topic=topic) for finding, topic in zip(findings, topics, strict=True)]
+
+
+def entries_of(inputs: Inputs) -> Iterator[Entry]:
+    current, sides = None, {}
+    for number, (table, row) in enumerate(inputs.rows(), 1):
+        if table is not current:
+            current = table
+            sides = {c: leaning_of(table.questions.get(c, c)) for c in table.text_columns}
+        fields = {name: value for name, value in row.values.items() if name not in sides}
+        where = f"{table.name}, row {number} ({row.place})"
+        for column, side in sides.items():
+            text = cell_text(row.values.get(column))
+            yield Entry(number, where, column, text, fields, _problem(row, column), side)
+    if current is None:
+        raise ArdeError(f"{inputs.name} has a header but no reviews. Export it again.")
+
+
+def analyse_entries(
+    analyzer: Analyzer, entries: Iterable[Entry], requests: list[Request] | None, *, skip: bool
 ) -> Iterator[Record]:
-    """Yield a record for every row after the first `skip_rows`, in order."""
-    column = table.text_column
-    waiting: deque[tuple[Row, str | None]] = deque()
+    """Yield a record for every entry, in order. With `skip`, a bad one's record holds its error."""
+    waiting: deque[Entry] = deque()
+    unread: list[ArdeError] = []
 
     def jobs() -> Iterator[Job]:
-        for row in islice(table.rows, skip_rows, None):
-            problem = _problem(row, column)
-            waiting.append((row, problem))
-            yield ("", None) if problem else (row.values[column] or "", requests)
+        try:
+            for entry in entries:
+                waiting.append(entry)
+                yield ("", None) if entry.problem else (entry.text, requests)
+                if entry.problem and not skip:
+                    return
+        except ArdeError as error:  # the rows read before it are answered first
+            unread.append(error)
 
-    number = skip_rows
-    for number, result in enumerate(analyzer.run_jobs(jobs()), skip_rows + 1):
-        row, problem = waiting.popleft()
-        outcome = problem or (str(result) if isinstance(result, ArdeError) else result)
-        if isinstance(outcome, str):
-            outcome = f"{table.name}, row {number} ({row.place}): {outcome}"
-            if not skip_errors:
+    for result in analyzer.run_jobs(jobs()):
+        entry = waiting.popleft()
+        answered = is_answer(entry.text)
+        outcome: Document | str
+        if entry.problem or isinstance(result, ArdeError):
+            outcome = f"{entry.where}: {entry.problem or result}"
+            if not skip:
                 raise BadRowError(f"{outcome} To record bad rows and go on, add --on-error skip.")
-        fields = {name: value for name, value in row.values.items() if name != column}
-        text = cell_text(row.values.get(column))
-        yield make_record(analyzer.model, analyzer.lambda_, number, text, fields, outcome, column)
-    if not number:
-        raise BadRowError(f"{table.name} has a header but no reviews. Export it again.")
+        elif not answered:
+            outcome = replace(result, aspects=[], findings=[], language=None, readable=True)
+        elif entry.side:
+            outcome = leaning(result, entry.side, unnamed=requests is None)
+            if outcome.findings and not result.findings:
+                outcome = replace(outcome, findings=_with_topic(outcome.findings, analyzer))
+        else:
+            outcome = result
+        run = analyzer.model, analyzer.lambda_
+        record = make_record(*run, entry.row, entry.text, entry.fields, outcome, entry.column)
+        record.answered = answered
+        yield record
+    if unread:
+        raise unread[0]

@@ -1,5 +1,6 @@
-"""A run over a file: every record passes through a journal, from which the outputs are made."""
+"""A run over files: every record passes through a journal, from which the outputs are made."""
 
+import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -10,16 +11,19 @@ from pathlib import Path
 from typing import Literal
 
 from arde.analysis.analyzer import Analyzer
-from arde.analysis.journal import Journal, journal_path
+from arde.analysis.journal import ChangedError, Journal, journal_path
 from arde.analysis.loading import PathLike, load
-from arde.analysis.rows import BadRowError, analyse_table
+from arde.analysis.rows import BadRowError, Entry, analyse_entries, entries_of
 from arde.core.errors import ArdeError, shorten
-from arde.core.files import sha256
+from arde.core.files import digest, sha256
 from arde.core.record import Record
 from arde.results import RESULT_SUFFIXES, check_output, write_results
-from arde.tables import STANDARD_INPUT, ReadOptions, open_table
-from arde.tables.table import Table
+from arde.tables import STANDARD_INPUT, ReadOptions
+from arde.tables.inputs import Inputs, open_inputs
+from arde.tables.options import header_row_of
 from arde.text.requests import Request, check_requests
+
+log = logging.getLogger(__name__)
 
 
 class OnError(StrEnum):
@@ -27,9 +31,50 @@ class OnError(StrEnum):
     SKIP = "skip"
 
 
+class _NothingAnalysedError(ArdeError):
+    """Every row failed, so there is nothing to write or to resume."""
+
+
+class _Count:
+    """Counts rows, and not records: a row has one record for each text column."""
+
+    def __init__(self) -> None:
+        self.rows, self.failed, self.unreadable = 0, 0, 0
+        self._last_failed = self._last_unreadable = 0
+        self._first_error: str | None = None
+        self._analysed = False
+
+    def add(self, record: Record) -> None:
+        self.rows = record.row
+        self._analysed |= record.answered and not record.error
+        self._first_error = self._first_error or record.error
+        if record.error and record.row > self._last_failed:
+            self.failed, self._last_failed = self.failed + 1, record.row
+        if not record.readable and record.row > self._last_unreadable:
+            self.unreadable, self._last_unreadable = self.unreadable + 1, record.row
+
+    def conclude(self) -> None:
+        if self.failed and not self._analysed:
+            raise _NothingAnalysedError(
+                f"Every row with a review failed, so no file is written. {self._first_error}"
+            )
+        if self.failed:
+            log.warning("Skipped %s rows; see their 'error' field.", self._share(self.failed))
+        if self.unreadable:
+            log.warning(
+                "%s rows are in a language that this model cannot read, so their results are "
+                "unreliable ('readable' is false). Translate them, or train a model on a "
+                "multilingual encoder (docs/training.md).",
+                self._share(self.unreadable),
+            )
+
+    def _share(self, count: int) -> str:
+        return f"{count:,} of {self.rows:,}"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Run:
-    source: str | None  # None where the texts are not in a file
+    sources: Sequence[str]  # none where the texts are not in a file
     reading: ReadOptions
     requests: list[Request] | None
     on_error: OnError
@@ -38,26 +83,33 @@ class Run:
     def check_output(self, path: Path, suffixes: Sequence[str], *other_inputs: Path) -> None:
         """Refuse an output that could not be written, or that would replace an input."""
         # Standard input may itself be redirected from the output's file.
-        source = "/dev/stdin" if self.source == STANDARD_INPUT else self.source or os.devnull
-        check_output(path, suffixes, [Path(source), *other_inputs])
-        check_output(journal_path(path), (".partial",), [Path(source), *other_inputs])
+        sources = (Path("/dev/stdin" if s == STANDARD_INPUT else s) for s in self.sources)
+        inputs = [*sources, *other_inputs]
+        check_output(path, suffixes, inputs)
+        check_output(journal_path(path), (".partial",), inputs)
 
-    def records(self, nlp: Analyzer, table: Table, journal: Journal | None) -> Iterator[Record]:
+    def records(self, nlp: Analyzer, inputs: Inputs, journal: Journal | None) -> Iterator[Record]:
         """Yield the records of an earlier attempt, then the new ones, each saved as it passes."""
-        yield from journal or ()
-        skipping, done = self.on_error is OnError.SKIP, journal.done if journal else 0
-        for record in analyse_table(
-            nlp, table, self.requests, skip_errors=skipping, skip_rows=done
-        ):
+        entries, count = entries_of(inputs), _Count()
+        for record in journal or ():
+            if journal and not _same_row(record, next(entries, None)):
+                raise journal.changed(["input"])
+            count.add(record)
+            yield record
+        skip = self.on_error is OnError.SKIP
+        for record in analyse_entries(nlp, entries, self.requests, skip=skip):
             if journal:
                 journal.add(record)
+            count.add(record)
             yield record
+        count.conclude()
 
     @contextmanager
     def journal(self, nlp: Analyzer, output: Path | None) -> Iterator[Journal | None]:
-        """Open the journal beside `output`, and keep it only if the run can be resumed."""
-        source = Path(self.source or "")
-        if self.resume and not (output and source.is_file()):
+        """Open the journal beside `output`. It outlives a run that fails with work to resume."""
+        paths = [Path(source) for source in self.sources]
+        resumable = bool(paths) and all(path.is_file() for path in paths)
+        if self.resume and not (output and resumable):
             raise ArdeError(
                 "--resume needs an input file, and the -o of the run that it continues."
             )
@@ -65,52 +117,71 @@ class Run:
             yield None
             return
         identity: dict[str, object] = {
-            "input": sha256(source) if source.is_file() else None,
+            "input": digest(list(map(sha256, paths)) if resumable else None),
             "model": [nlp.model, nlp.fingerprint, version("arde")],
-            "options": [asdict(self.reading), self.requests, nlp.lambda_, self.on_error],
+            "options": [asdict(self.reading), self.requests, nlp.lambda_],
         }
         journal, keep = Journal(output, identity, self.resume), True
         try:
             yield journal
             keep = False
-        except BadRowError:  # the same input and options would only fail here again
+        except _NothingAnalysedError:
             keep = False
             raise
+        except (ArdeError, OSError) as error:
+            if isinstance(error, BadRowError):
+                journal.allow_corrections()
+            if resumable and journal.done and not isinstance(error, ChangedError):
+                error.add_note(f"The results so far are in {journal.path}: add --resume to go on.")
+            raise
         finally:
-            journal.close(keep)
+            journal.close(keep=keep and journal.done > 0)
+
+
+def _same_row(record: Record, entry: Entry | None) -> bool:
+    stored = record.row, record.text_column, record.text, record.fields
+    return entry is not None and stored == (entry.row, entry.column, entry.text, entry.fields)
 
 
 def analyze_file(
-    source: PathLike,
+    source: PathLike | Sequence[PathLike],
     output: PathLike,
     *,
     nlp: Analyzer | None = None,
     aspects: Iterable[Request] | None = None,
-    text_column: str | None = None,
+    text_column: str | Sequence[str] | None = None,
+    header_row: int | Literal["none"] | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
     on_error: Literal["stop", "skip"] = "stop",
     resume: bool = False,
 ) -> int:
-    """Analyse a file of reviews into a result file, and return the number of records.
+    """Analyse one file of reviews or several into a result file, and return the number of records.
 
     The arguments are those of `arde analyze`. `nlp` defaults to `arde.load()`.
     """
     if on_error not in tuple(OnError):
         raise ArdeError(f"on_error is {shorten(on_error)}. Choose 'stop' or 'skip'.")
+    sources = [source] if isinstance(source, str | os.PathLike) else list(source)
+    if not sources:
+        raise ArdeError("The list of sources is empty. Give at least one file of reviews.")
     run = Run(
-        source=os.fspath(source),
-        reading=ReadOptions(text_column=text_column, sheet=sheet, encoding=encoding),
+        sources=[os.fspath(path) for path in sources],
+        reading=ReadOptions(
+            text_column=text_column,
+            header_row=header_row_of(header_row),
+            sheet=sheet,
+            encoding=encoding,
+        ),
         requests=check_requests(aspects),
         on_error=OnError(on_error),
         resume=resume,
     )
     run.check_output(Path(output), RESULT_SUFFIXES)
-    nlp = nlp or load()
-    with (
-        open_table(os.fspath(source), run.reading) as table,
-        run.journal(nlp, Path(output)) as journal,
-    ):
-        count = sum(1 for _ in run.records(nlp, table, journal))
-        write_results(Path(output), journal or (), table.columns, table.text_column)
+    with open_inputs(run.sources, run.reading) as inputs:
+        inputs.tell(text=not text_column, date=None, rating=None)
+        nlp = nlp or load()
+        with run.journal(nlp, Path(output)) as journal:
+            count = sum(1 for _ in run.records(nlp, inputs, journal))
+            write_results(Path(output), journal or (), inputs.columns, inputs.text_columns[0])
     return count

@@ -1,23 +1,24 @@
 """The `arde` command. Heavy libraries are imported inside the commands that need them."""
 
+import errno
 import io
 import logging
-import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import wraps
 from importlib import import_module
-from typing import Annotated, Any
+from typing import Annotated, Any, NoReturn
 
 import typer
 
 from arde import __version__
-from arde.cli.console import MessageHandler, say
+from arde.cli.console import MessageHandler, abandon, is_closed_pipe, say
 from arde.core.errors import ArdeError
 
 # Each is a function in the module of the same name.
 _COMMANDS = (
     "analyze",
+    "insights",
     "report",
     "train",
     "evaluate",
@@ -29,6 +30,10 @@ _COMMANDS = (
     "models",
     "serve",
 )
+_REMEDIES: dict[int | None, str] = {
+    errno.ENOSPC: "Free some space, there and in the folder for temporary files.",
+    errno.EACCES: "Check your rights to it, and close it if it is open in Excel or elsewhere.",
+}
 
 
 def _print_version(asked: bool) -> None:
@@ -55,8 +60,6 @@ def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
         try:
             command(**arguments)
             sys.stdout.flush()
-        except BrokenPipeError:  # the reader has what it wanted
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except KeyboardInterrupt:
             resumable = "resume" in arguments and (arguments["output"] or arguments["report"])
             say(
@@ -65,14 +68,24 @@ def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
             )
             raise typer.Exit(130) from None
         except ArdeError as error:
-            say(f"Error: {error}")
-            raise typer.Exit(1) from None
+            _fail(error, str(error))
         except OSError as error:
-            where = f"{error.filename}: " if error.filename else ""
-            say(f"Error: {where}{error.strerror or error}. Check the path, rights and free space.")
-            raise typer.Exit(1) from None
+            try:
+                sys.stdout.flush()
+            except OSError:
+                abandon(sys.stdout)
+            # A reader that closed the pipe has what it wanted.
+            if not is_closed_pipe(error):
+                where = f"{error.filename}: " if error.filename else ""
+                remedy = _REMEDIES.get(error.errno, "Check the path, rights and free space.")
+                _fail(error, f"{where}{error.strerror or error}. {remedy}")
 
     return run
+
+
+def _fail(error: Exception, message: str) -> NoReturn:
+    say(" ".join(["Error:", message, *getattr(error, "__notes__", ())]))
+    raise typer.Exit(1) from None
 
 
 def make_app(arguments: Sequence[str]) -> typer.Typer:

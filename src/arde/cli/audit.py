@@ -8,13 +8,16 @@ from typing import Annotated
 from typer import Argument, Option
 
 from arde.analysis.loading import load
+from arde.analysis.rows import entries_of
 from arde.catalog.names import DEFAULT_MODEL
 from arde.cli import options
 from arde.cli.console import make_console, plain, progress, say
 from arde.core.types import Document
 from arde.evaluation.audit import Audit
 from arde.evaluation.audit import audit as measure
-from arde.tables import ReadOptions, open_table
+from arde.tables.answers import is_answer
+from arde.tables.inputs import open_inputs
+from arde.tables.options import ReadOptions, header_row_of
 
 
 def audit(
@@ -22,18 +25,21 @@ def audit(
     model: options.Model = DEFAULT_MODEL,
     lambda_: options.Lambda = None,
     sample: Annotated[int, Option(min=1, help="How many reviews to draw from the file.")] = 500,
-    text_column: Annotated[str | None, Option(help="Default: found.")] = None,
+    text_column: Annotated[list[str] | None, Option(help="Repeatable. Default: found.")] = None,
+    header_row: Annotated[str | None, Option(help="A number, or none. Default: found.")] = None,
     sheet: Annotated[str | None, Option(help="Name or number. Default: the longest.")] = None,
     as_json: options.AsJson = False,
     threads: options.Threads = None,
     device: options.RunDevice = options.Device.CPU,
 ) -> None:
     """Measure how often clauses about other things flip a model's answers on your reviews."""
-    with open_table(source, ReadOptions(text_column=text_column, sheet=sheet)) as table:
-        if len(table.columns) > 1:
-            say(f"Reading reviews from the column {table.text_column!r}.")
-        values = (row.values.get(table.text_column) for row in table.rows if not row.error)
-        texts = _draw((text for text in values if isinstance(text, str) and text.strip()), sample)
+    reading = ReadOptions(
+        text_column=text_column, header_row=header_row_of(header_row), sheet=sheet
+    )
+    with open_inputs([source], reading) as inputs:
+        inputs.tell(text=not text_column, date=None, rating=None)
+        entries = entries_of(inputs)
+        texts = _draw((e.text for e in entries if not e.problem and is_answer(e.text)), sample)
     analyzer = load(model, lambda_=lambda_, threads=threads, device=device)
     with progress("Auditing") as update:
         documents = []

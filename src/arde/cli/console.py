@@ -1,12 +1,16 @@
 """Talking to the person at the terminal. Messages and progress go to standard error."""
 
+import errno
 import logging
+import os
+import platform
 import re
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import TextIO
 
 from rich.console import Console
 from rich.text import Text
@@ -27,8 +31,40 @@ def plain(text: str, style: str = "") -> Text:
     return Text(_UNSAFE.sub(lambda m: " " if m[0].isspace() else ascii(m[0])[1:-1], text), style)
 
 
+def is_closed_pipe(error: OSError) -> bool:
+    """Return whether a write failed because its reader left. Windows reports that as EINVAL."""
+    on_windows = (
+        platform.system() == "Windows" and error.errno == errno.EINVAL and not error.filename
+    )
+    return isinstance(error, BrokenPipeError) or on_windows
+
+
+def abandon(stream: TextIO) -> None:
+    """Discard what a stream still holds, which Python would try to write again at exit."""
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, stream.fileno())
+    os.close(nowhere)
+
+
+def write_out(data: bytes) -> bool:
+    """Write to standard output at once, and return False if its reader has left."""
+    try:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        abandon(sys.stdout)
+        if error.errno in (errno.EPIPE, errno.EINVAL):
+            return False
+        error.filename = "Standard output"
+        raise
+    return True
+
+
 def say(message: str) -> None:
-    print(plain(message).plain, file=sys.stderr, flush=True)
+    try:
+        print(plain(message).plain, file=sys.stderr, flush=True)
+    except OSError:  # a message that nobody can read must not end the work
+        abandon(sys.stderr)
 
 
 class MessageHandler(logging.Handler):

@@ -33,27 +33,43 @@ def cache_folder() -> Path:
 
 
 @contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Make an OSError name the user's file, where it names none or only a scratch file."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and (not error.filename or f".{path.stem}." in str(error.filename)):
+            error.filename = str(path)
+        raise
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path whose file or folder takes the place of `path` on success."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{path.stem}.{os.urandom(4).hex()}.tmp{path.suffix}")
     try:
-        yield scratch
-        if scratch.is_dir() and path.is_dir():
-            # No rename replaces a full folder, so the old one steps aside first.
-            old = path.rename(path.with_name(f".{path.name}.{os.getpid()}.old"))
-            scratch.rename(path)
-            shutil.rmtree(old)
-        else:
-            if path.is_file():
-                shutil.copymode(path, scratch)
-            scratch.replace(path)
+        with naming(path):
+            yield scratch
+            _move(scratch, path)
     finally:
         if scratch.is_dir():
             shutil.rmtree(scratch)
         else:
             scratch.unlink(missing_ok=True)
+
+
+def _move(scratch: Path, path: Path) -> None:
+    if scratch.is_dir() and path.is_dir():
+        # No rename replaces a full folder, so the old one steps aside first.
+        old = path.rename(path.with_name(f".{path.name}.{os.getpid()}.old"))
+        scratch.rename(path)
+        shutil.rmtree(old)
+    else:
+        if path.is_file():
+            shutil.copymode(path, scratch)
+        scratch.replace(path)
 
 
 def write_text(path: Path, text: str) -> None:

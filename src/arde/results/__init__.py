@@ -7,6 +7,7 @@ from pathlib import Path
 from arde.core.errors import ArdeError, require_extra
 from arde.core.files import check_file, replacing
 from arde.core.record import Record
+from arde.insights.study import Study
 from arde.results.csv_file import read_csv, write_csv
 from arde.results.flat import Layout
 from arde.results.json_lines import read_json_lines, write_json_lines
@@ -14,7 +15,6 @@ from arde.results.parquet_file import read_parquet, write_parquet
 from arde.results.upgrading import upgraded
 from arde.results.xlsx_file import read_xlsx, write_xlsx
 
-_FLAT_WRITERS = {".csv": write_csv, ".xlsx": write_xlsx, ".parquet": write_parquet}
 _FLAT_READERS = {".csv": read_csv, ".xlsx": read_xlsx, ".parquet": read_parquet}
 RESULT_SUFFIXES = (".csv", ".xlsx", ".jsonl", ".parquet")
 
@@ -34,20 +34,44 @@ def check_output(path: Path, suffixes: Sequence[str], inputs: Iterable[Path]) ->
     folder = next(parent for parent in path.resolve().parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise ArdeError(f"Cannot write {path}: {folder} is not a writable folder. Choose another.")
+    if path.is_file() and os.access(path, os.W_OK):
+        try:
+            path.open("r+b").close()
+        except PermissionError:  # Windows lets nobody replace a file that Excel has open
+            raise ArdeError(
+                f"Cannot write {path}: another program, such as Excel, has it open. Close it there."
+            ) from None
 
 
 def write_results(
-    path: Path, records: Iterable[Record], columns: list[str], text_column: str
+    path: Path,
+    records: Iterable[Record],
+    columns: list[str],
+    text_column: str,
+    study: Study | None = None,
 ) -> None:
-    """`records` is read more than once. `path` changes only when the new file is complete."""
+    """Write the records, which are read more than once. `path` changes only when all is written.
+
+    `study` is for a workbook's first sheets, and saves making another.
+    """
+    suffix = path.suffix.lower()
     with replacing(path) as scratch:
-        if writer := _FLAT_WRITERS.get(path.suffix.lower()):
-            every = dict.fromkeys(columns)
-            for record in records:  # JSON rows may bring new keys at any point
-                every.update(dict.fromkeys(record.fields))
-            writer(scratch, records, Layout(list(every), text_column))
-        else:
+        if suffix not in _FLAT_READERS:
             write_json_lines(scratch, records)
+            return
+        every = dict.fromkeys(columns)
+        for record in records:  # JSON rows may bring new keys at any point
+            every.update(dict.fromkeys(record.fields))
+        layout = Layout(list(every), text_column)
+        if suffix == ".xlsx":
+            from xlsxwriter.exceptions import FileCreateError
+
+            try:
+                write_xlsx(scratch, records, layout, study)
+            except FileCreateError as error:  # how the library wraps a full disk
+                raise error.args[0] from None
+        else:
+            (write_csv if suffix == ".csv" else write_parquet)(scratch, records, layout)
 
 
 class StoredResults:

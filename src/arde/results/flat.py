@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, product
 from typing import Any
 
 from msgspec import Struct, inspect
@@ -110,7 +110,19 @@ def _finding_cells(record: Record) -> Iterator[Cells]:
 
 
 def gather(header: Sequence[str], lines: Iterable[Sequence[Any]], source: str) -> Iterator[Record]:
-    """Yield the records of a flat table, whose column `arde_format` ends those of format 1."""
+    """Yield the records of a flat table."""
+    for _, group in groupby(_records(header, lines, source), key=lambda record: record.row):
+        same_row = list(group)
+        for record, other in product(same_row, repeat=2):
+            if record.fields.get(other.text_column or "") in (None, ""):
+                record.fields.pop(other.text_column or "", None)  # it is on that record's lines
+        yield from same_row
+
+
+def _records(
+    header: Sequence[str], lines: Iterable[Sequence[Any]], source: str
+) -> Iterator[Record]:
+    # The column `arde_format` ends those of format 1.
     end = max((i + 1 for i, name in enumerate(header) if name.endswith("arde_format")), default=0)
     split = end - len(_FORMAT_1)
     if split < 2:

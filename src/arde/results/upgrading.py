@@ -1,6 +1,7 @@
 """Bringing a record that an earlier release stored up to today's format."""
 
 from arde.core.record import FindingRecord, Record
+from arde.tables.answers import is_answer
 from arde.text.clauses import clause_of, text_clauses
 from arde.text.cleaning import clean
 from arde.text.language import language_of
@@ -26,5 +27,5 @@ def upgraded(record: Record) -> Record:
                 topic=aspect.topic,
             )
         )
-    record.language, record.answered = language_of(cleaned), bool(record.text.strip())
+    record.language, record.answered = language_of(cleaned), is_answer(record.text)
     return record

@@ -1,18 +1,50 @@
-"""Reading a column of dates, and grouping them into periods."""
+"""Finding the column that dates the reviews, and reading its cells."""
 
-import calendar
 import re
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date, datetime, timedelta
 from enum import StrEnum
-from typing import Any, NamedTuple
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from arde.tables.table import cell_text
+from arde.tables.answers import is_answer
+from arde.tables.table import cell_text, name_words
 
-MAX_PERIODS = 36
+if TYPE_CHECKING:
+    from dateutil.parser import parser
+
+_YEARS = range(1971, 2201)  # neither a missing year nor a filler for "no date"
+_FIRST_REVIEW_YEAR = 1995
+_COMPARED_CELLS = 60
+# In English, German, French, Spanish, Italian, Portuguese and Dutch.
+_MONTHS = """
+    jan january januar janvier janv enero ene gennaio gen janeiro januari
+    feb february februar février févr febrero febbraio fevereiro fev februari
+    mar march märz mär mrz mars marzo março maart mrt
+    apr april avril avr abril abr aprile
+    may mai mayo maggio mag maio mei
+    jun june juni juin junio giugno giu junho
+    jul july juli juillet juil julio luglio lug julho
+    aug august août agosto ago augustus
+    sep sept september septembre septiembre settembre set setembro
+    oct october oktober okt octobre octubre ottobre ott outubro out
+    nov november novembre noviembre novembro
+    dec december dezember dez décembre déc diciembre dic dicembre dezembro
+"""
 _DATE_NAME = re.compile(
-    r"date|time|created|posted|submitted|published|when|month|day", re.IGNORECASE
+    r"(?<!up)(?<!candi)dat(?:e|um)|fecha|timestamp|created|posted|submitted|published|recorded"
+    r"|\b(?:time|datetime|when|month|day|at|updated|modified)\b"
 )
+_OF_THE_REVIEW = re.compile(r"review|creat|post|submi|publish|record|written|feedback")
+_OF_SOMETHING_ELSE = re.compile(
+    r"repl|respon|owner|developer|updat|modif|edit|scrap|crawl|export|order|purchas|deliver|ship"
+)
+_NEVER = re.compile(
+    r"birth|geburt|naissance|nacimiento|version|duration|expir|regist|sign ?up"
+    r"|\b(?:dob|born|age|build|release|firmware|spent|taken|elapsed|wait\w*|since|joined|hired?"
+    r"|(?:user|author|account|member) created)\b"
+)
+_AMOUNT = re.compile(r"\b(?:id|ms|secs?|seconds|minutes|hours|days|count|total|to|per|on|in)\b")
 
 
 class DateOrder(StrEnum):
@@ -37,21 +69,37 @@ def _from_number(number: float) -> date | None:
     return date(1970, 1, 1) + timedelta(seconds=seconds) if 5e8 < seconds < 5e9 else None
 
 
-def _parse(text: str, day_first: bool) -> date | None:
-    from dateutil.parser import parse
+@cache
+def _parser() -> "parser":
+    from dateutil.parser import parser, parserinfo
 
+    class Words(parserinfo):
+        MONTHS = [tuple(line.split()) for line in _MONTHS.strip().splitlines()]  # noqa: RUF012
+        JUMP = [*parserinfo.JUMP, "de"]  # noqa: RUF012
+
+    return parser(Words())
+
+
+def _parse(text: str, day_first: bool) -> date | None:
     try:
-        day = parse(text, dayfirst=day_first, ignoretz=True, default=datetime.min).date()
+        day = _parser().parse(text, datetime.min, ignoretz=True, dayfirst=day_first).date()
     except (ValueError, ArithmeticError):
         return None
-    return day if 1971 <= day.year <= 2200 else None  # neither a missing year nor a filler
+    return day if day.year in _YEARS else None
 
 
 def read_date(value: Any) -> Readings:
-    text = cell_text(value).strip()[:100].rpartition(" on ")[2]  # "Reviewed in Spain on …"
+    return _read(cell_text(value).strip()[:100])
+
+
+@lru_cache(maxsize=1 << 16)
+def _read(text: str) -> Readings:
+    # Less the words around it, as in "Reviewed in Spain on …" and "… GMT+0100 (CET)".
+    text = re.sub(r"^\D*(?: on|:) | \(.*\)$", "", text)
+    text = re.sub(r"^([^\W\d]+)(?:-| ?['’])(\d\d)$", r"\1 20\2", text)  # Excel's "Jan-26"
     if lead := re.match(r"(\d\d?)[-/.] ?\d\d?[-/.]", text):
         # The parser swaps day and month where it must, which would hide the column's order.
-        first, (dmy, mdy) = int(lead[1]), (_parse(text, True), _parse(text, False))
+        first, dmy, mdy = int(lead[1]), _parse(text, True), _parse(text, False)
         return Readings(
             dmy if dmy and dmy.day == first else None, mdy if mdy and mdy.month == first else None
         )
@@ -60,17 +108,45 @@ def read_date(value: Any) -> Readings:
     return Readings(found, found)
 
 
+def is_date_name(column: str) -> bool:
+    words = name_words(column)
+    return bool(_DATE_NAME.search(words)) and not _NEVER.search(words)
+
+
+def _holds_dates(column: str, cells: list[str]) -> bool:
+    words, named = name_words(column), is_date_name(column)
+    if _NEVER.search(words):
+        return False
+
+    def is_date(cell: str) -> bool:
+        if re.fullmatch(r"\d+(?:\.\d+)?", cell):
+            # An id, a price or a duration, unless the name says otherwise.
+            is_days = float(cell) < 80_000
+            if not named or (is_days and not re.search("date|datum|fecha|month|day", words)):
+                return False
+            if _AMOUNT.search(words) and not re.search("date|stamp|created|posted", words):
+                return False
+        elif not named and re.fullmatch(r"\d\.\d\d?\.\d\d?|\d\d\.\d\.\d\d?", cell):  # a version
+            return False
+        day = max(filter(None, read_date(cell)), default=None)
+        return day is not None and day.year >= _FIRST_REVIEW_YEAR
+
+    cells = cells[:: len(cells) // _COMPARED_CELLS + 1]
+    dated = sum(is_date(cell) for cell in cells if any(map(str.isdigit, cell[:100])))
+    return dated > (0.5 if named else 0.9) * len(cells)
+
+
 def find_date_column(sample: Sequence[Mapping[str, Any]]) -> str | None:
-    """The first column that holds dates, preferring one whose name says so."""
-    columns = dict.fromkeys(column for fields in sample for column in fields)
-    for column in sorted(columns, key=lambda column: not _DATE_NAME.search(column)):
-        cells = [text for fields in sample if (text := cell_text(fields.get(column)).strip())]
-        named = _DATE_NAME.search(column)
-        # Without a telling name, a bare number is more likely an id or a price.
-        likely = [text for text in cells if named or not re.fullmatch(r"\d+(?:\.\d+)?", text)]
-        if sum(read_date(text) != NO_DATE for text in likely) > (0.5 if named else 0.9) * len(
-            cells
-        ):
+    """Return the column that best dates the reviews: never a birth date, duration or version."""
+
+    def doubt(column: str) -> tuple[bool, bool, bool]:
+        words = name_words(column)
+        elsewhere, own = _OF_SOMETHING_ELSE.search(words), _OF_THE_REVIEW.search(words)
+        return bool(elsewhere), not is_date_name(column), not own
+
+    for column in sorted(dict.fromkeys(key for fields in sample for key in fields), key=doubt):
+        cells = [text for fields in sample if is_answer(text := cell_text(fields.get(column)))]
+        if _holds_dates(column, [cell.strip() for cell in cells]):
             return column
     return None
 
@@ -84,41 +160,3 @@ def settle_order(column: Collection[Readings]) -> DateOrder | None:
     return (
         DateOrder.DAY_FIRST if all(cell.day_first == cell.month_first for cell in column) else None
     )
-
-
-def _spell(day: date) -> str:
-    return f"{day.day} {calendar.month_abbr[day.month]} {day.year}"
-
-
-class Periods:
-    """The finest unit that covers the dates in at most MAX_PERIODS steps."""
-
-    def __init__(self, dates: Collection[date], reviews: int) -> None:
-        self._first, last = min(dates), max(dates)
-        self.extent = " to ".join(dict.fromkeys(map(_spell, (self._first, last))))
-        most = min(MAX_PERIODS, max(12, reviews // 20))  # thin periods show only noise
-        for self.unit in ("day", "week", "month", "quarter", "year"):
-            if self.index(last) < most:
-                break
-        self.labels = [
-            self._label(self._number(self._first) + i) for i in range(self.index(last) + 1)
-        ]
-
-    def index(self, day: date) -> int:
-        return self._number(day) - self._number(self._first)
-
-    def _number(self, day: date) -> int:
-        months = day.year * 12 + day.month - 1
-        days = day.toordinal() - 1  # day 0 is a Monday
-        numbers = {"day": days, "week": days // 7, "month": months, "quarter": months // 3}
-        return numbers.get(self.unit, day.year)
-
-    def _label(self, number: int) -> str:
-        match self.unit:
-            case "day" | "week":
-                return _spell(date.fromordinal(number * (7 if self.unit == "week" else 1) + 1))
-            case "month":
-                return f"{calendar.month_abbr[number % 12 + 1]} {number // 12}"
-            case "quarter":
-                return f"Q{number % 4 + 1} {number // 4}"
-        return str(number)

@@ -1,35 +1,163 @@
-"""Finding the header among title rows, and naming the columns."""
+"""Finding the header's row: the one that is unlike the cells below it, and reads as names."""
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
+from typing import NamedTuple
 
-from arde.tables.table import PLAIN_COLUMN, name_key
-from arde.tables.text_column import is_text_name
+from arde.tables import names
+from arde.tables.answers import is_answer
+from arde.tables.cells import Line, filled, is_numeric, spelling
+from arde.tables.table import name_key
+from arde.tables.text_column import word_count
 
-_SEARCHED_ROWS = 30
-_NUMBER_OR_DATE = re.compile(r"[\s+-]*\d[\d\s.,:/TZ+-]*")
-
-Cells = Sequence[str]
-
-
-def is_numeric(cell: str) -> bool:
-    return _NUMBER_OR_DATE.fullmatch(cell) is not None
-
-
-def filled(cells: Cells) -> list[str]:
-    return [cell.strip() for cell in cells if cell.strip()]
-
-
-def names_text(cells: Cells, wanted: str | None) -> bool:
-    """Whether a row has a cell that names the text column."""
-    keys = [name_key(cell) for cell in filled(cells) if len(cell) < 500]
-    return any(map(is_text_name, keys)) or (wanted is not None and name_key(wanted) in keys)
+_SEARCHED_ROWS = 40
+_COMPARED_ROWS = 40
+_MOST_NOTES = 5  # sentences in a preamble
+_CODE = re.compile(r"[^\s\d]{0,40}\d\S{0,40}")  # such as BK410
+_TO_THE_READER = re.compile(r"\b(?:your?|we|us|our|any(?:thing)?|what|how|please)\b", re.IGNORECASE)
+_OPINION = re.compile(
+    r"\b(?:i|my|very|too|so|not|no|is|was|good|great|nice|fine|ok(?:ay)?|bad|poor|slow|fast|rude"
+    r"|love[dl]?y?|best|worst|excellent|perfect|amazing|awesome|fantastic|superb?|brilliant|awful"
+    r"|terrible|horrible|useless|rubbish|delicious|tasty|friendly|helpful|clean|dirty|noisy|cheap"
+    r"|expensive|overpriced|broken|buggy|wonderful|disappoint\w+|recommended|avoid|meh|thanks)\b",
+    re.IGNORECASE,
+)
 
 
-def is_one_column(rows: Sequence[Cells], wanted: str | None) -> bool:
+class Signs(NamedTuple):
+    """How a row compares with those below it."""
+
+    width: int
+    spans_table: bool
+    over_numbers: int  # words at the top of a column of numbers, dates or codes
+    like_data: int  # numbers above numbers, and values that come again in their column
+    names_text: bool
+    familiar: bool  # half of its cells have words that headers have
+    is_review: bool  # its cell in the wordiest column reads as one
+    is_bare_name: bool  # that cell is one word, above sentences
+
+    @property
+    def could_be_header(self) -> bool:
+        if not self.spans_table:
+            return False
+        if self.like_data:  # but a header may name a column "2025"
+            return self.names_text or self.over_numbers > self.like_data
+        if self.is_review:
+            return self.over_numbers > 1 or (self.over_numbers > 0 and self.familiar)
+        return bool(self.over_numbers or self.names_text or self.familiar or self.is_bare_name)
+
+
+def names_text(cells: Sequence[str], wanted: Sequence[str]) -> bool:
+    """Return whether a row has a cell that names a text column."""
+    keys = set(map(name_key, wanted))
+    return any(
+        names.is_text_name(cell) or name_key(cell) in keys
+        for cell in filled(cells)
+        if len(cell) < 500 and not cell.endswith((".", "!"))
+    )
+
+
+def _is_prompt(cell: str) -> bool:
+    """Return whether a cell asks the customer something, which a customer's question does not."""
+    asks = cell.endswith(("?", ":")) or re.match(
+        r"please (?:tell|describe|share)|tell us", cell, re.I
+    )
+    own_words = re.search(r"\b(?:i|my|me)\b|^why (?:is|does|can|do you keep)", cell, re.I)
+    return bool(asks and _TO_THE_READER.search(cell) and not own_words)
+
+
+def _reads_as_review(cell: str) -> bool:
+    if _is_prompt(cell):
+        return False
+    return cell.endswith((".", "!")) or word_count(cell) > 5 or bool(_OPINION.search(cell[:200]))
+
+
+def signs(cells: Sequence[str], below: Sequence[Sequence[str]], wanted: Sequence[str]) -> Signs:
+    own, spelt = [cell.strip() for cell in cells], spelling(cells)
+    below = [row for row in below[:_COMPARED_ROWS] if spelling(row) != spelt]
+    columns = [filled(column) for column in zip_longest(*below, fillvalue="")]
+    over_numbers = like_data = 0
+    for cell, column in zip(own, columns, strict=False):
+        numbers = sum(map(is_numeric, column))
+        of_numbers = numbers > 0 and numbers >= 0.6 * sum(map(is_answer, column))
+        if is_numeric(cell):
+            like_data += of_numbers
+        elif cell in column[1:] or column[:2] == [cell]:  # a second header row may repeat a name
+            like_data += 1
+        elif is_answer(cell):
+            of_codes = len(column) > 1 and all(map(_CODE.fullmatch, column))
+            over_numbers += of_numbers or (of_codes and not _CODE.fullmatch(cell))
+    words = [sum(map(word_count, column[:10])) / max(1, len(column[:10])) for column in columns]
+    wordiest = words.index(max(words)) if words else 0
+    top = own[wordiest] if wordiest < len(own) else ""
+    widths = sorted(len(filled(row)) for row in below)
+    given = filled(own)
+    width = len(given) + (len(own) > 1 and not own[0] and bool(own[1]))  # pandas' unnamed index
+    familiar = [c for c in given if _is_prompt(c) or names.is_familiar(c)]
+    if len(given) == 1:  # "Product arrived late" has such a word too
+        familiar = [c for c in familiar if _is_prompt(c) or names.hints_at_text(c) or " " not in c]
+    return Signs(
+        width=width,
+        spans_table=width * 2 > min(widths[len(widths) // 4] if widths else 1, 6),
+        over_numbers=over_numbers,
+        like_data=like_data,
+        names_text=names_text([top] if like_data else own, wanted),
+        familiar=len(familiar) * 2 >= len(given) > 0,
+        is_review=_reads_as_review(top),
+        is_bare_name=len(top.split()) == 1 and max(words, default=3) >= 3 and is_answer(top),
+    )
+
+
+def find_header(lines: Sequence[Line], wanted: Sequence[str]) -> int | None:
+    """Return the header's index among non-empty lines, or None where the data starts at once.
+
+    Titles and preambles can look like headers, so a later row displaces an earlier one, until
+    the reviews begin.
+    """
+    rows = [line.cells for line in lines]
+    best: tuple[int, Signs] | None = None
+    reviews = 0
+    for index, cells in enumerate(rows[:_SEARCHED_ROWS]):
+        if best and spelling(cells) == spelling(rows[best[0]]):
+            break
+        if index == 0 and len(cells) > 1 and filled(cells) == _positions(len(filled(cells))):
+            return 0  # pandas numbers the columns that have no names
+        own = signs(cells, rows[index + 1 :], wanted)
+        after_gap = index > 0 and lines[index].number > lines[index - 1].number + 1
+        is_lone_row = index == len(rows) - 1 and best is not None and not after_gap
+        earlier = best[1] if best else None
+        if own.could_be_header and not is_lone_row and _displaces(own, earlier, after_gap, reviews):
+            best, reviews = (index, own), 0
+        elif own.spans_table and (own.is_review or (own.like_data > 1 and own.width > 2)):
+            reviews += 1
+        if reviews > _MOST_NOTES:
+            break
+    return best[0] if best else None
+
+
+def _positions(count: int) -> list[str]:
+    return [str(position) for position in range(count)]
+
+
+def _displaces(own: Signs, earlier: Signs | None, after_gap: bool, reviews: int) -> bool:
+    if reviews:  # or notes in a preamble, which only a sure header shows them to be
+        return own.names_text and (after_gap or own.over_numbers > 0) and not own.like_data
+    if earlier is None or (own.width > earlier.width and not earlier.names_text):
+        return True
+    if own.names_text:
+        is_as_sure = own.over_numbers > 0 or not earlier.over_numbers
+        return after_gap or (is_as_sure and (own.width > 1 or not earlier.names_text))
+    if after_gap:
+        return own.familiar or own.over_numbers > 0 or not earlier.names_text
+    return own.over_numbers > 0 and (own.familiar or not earlier.familiar)
+
+
+def is_one_column(rows: Sequence[Sequence[str]], wanted: Sequence[str]) -> bool:
     """Return whether these cells are really one review a line, cut at its own punctuation."""
     split = [cells for cells in rows if len(cells) > 1]
-    if any(names_text(cells, wanted) and len(cells) >= len(rows[0]) for cells in split[:10]):
+    headers = (cells for cells in split[:10] if len(cells) >= len(rows[0]))
+    if any(names_text(cells, wanted) for cells in headers):
         return False
     if len(split) * 2 <= len(rows):
         return True
@@ -38,46 +166,3 @@ def is_one_column(rows: Sequence[Cells], wanted: str | None) -> bool:
     numbered = sum(any(map(is_numeric, cells)) for cells in split)
     lone_header = len(rows[0]) == 1 and names_text(rows[0], wanted)
     return numbered * 2 < len(split) and (lone_header or spaced * 2 > len(split))
-
-
-def _could_be_header(cells: Cells) -> bool:
-    names = filled(cells)
-    if len(names) == 1:
-        return names[0].endswith("?") or (len(names[0].split()) <= 3 and names[0][-1] not in ".!")
-    return sum(map(is_numeric, names)) * 3 < len(names) and not is_numeric(names[0])
-
-
-def find_header(rows: Sequence[Cells], wanted: str | None) -> int | None:
-    """The header's index among non-empty rows, or None where the data starts at once."""
-    widths = [len(filled(cells)) for cells in rows]
-    wide = sorted(width for width in widths if width > 1)
-    usual = wide[len(wide) // 4] if len(wide) * 4 > len(widths) else 1
-    top = range(min(len(rows), _SEARCHED_ROWS))
-    named = [i for i in top if names_text(rows[i], wanted) and widths[i] * 2 > min(usual, 4)]
-    for index in top:
-        names = filled(rows[index])
-        is_title = widths[index] < usual or (len(names) == 2 and names[0].endswith(":"))
-        if index in named and widths[index] >= max(widths[i] for i in named):
-            return index
-        if names and not is_title and not named:
-            return index if _could_be_header(names) else None
-    return None
-
-
-def column_names(header: Cells | None, sample: Sequence[Cells]) -> list[str]:
-    """Trimmed and distinct. A column with no name is called by its position."""
-    if header is None:
-        width = max((len(cells) for cells in sample), default=1)
-        return [PLAIN_COLUMN] if width <= 1 else [f"column {n}" for n in range(1, width + 1)]
-    given = [cell.strip() for cell in header]
-    while not given[-1] and not any(filled(cells[len(given) - 1 : len(given)]) for cells in sample):
-        given.pop()
-    names: dict[str, None] = {}
-    for position, cell in enumerate(given, 1):
-        base = name = cell or f"column {position}"
-        copy = 1
-        while name in names:
-            copy += 1
-            name = f"{base} ({copy})"
-        names[name] = None
-    return list(names)

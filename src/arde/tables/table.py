@@ -5,8 +5,8 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from arde.core.errors import ArdeError, shorten
@@ -26,9 +26,17 @@ class Row(NamedTuple):
 class Table:
     name: str
     columns: list[str]
-    text_column: str
+    text_columns: list[str]
     rows: Iterator[Row]
     share_read: Callable[[], float | None] = lambda: None
+    header_place: str | None = None
+    questions: Mapping[str, str] = field(default_factory=dict)  # what a survey's `Q2` asked
+    passed_over: Sequence[str] = ()  # other columns of prose
+    sample: Sequence[Cells] = ()  # the first rows, from which all this was decided
+
+    @property
+    def text_column(self) -> str:
+        return self.text_columns[0]
 
 
 def name_key(name: object) -> str:
