@@ -1,79 +1,125 @@
-"""Topics against plain keyword matching, on MAMS-ACSA's categories and on product terms.
+"""Topics against keyword matching: on FABSA, on MAMS-ACSA, and on product terms with no clause.
 
-The shipped threshold is the strictest within half a point of the best F1 on the validation file:
-strict, because that file has few unrelated terms to punish a loose one.
+Settings are chosen with --choosing, which reads FABSA's rows whose index is divisible by 4 and
+MAMS-ACSA's validation file. Without it, the other rows and the test file are scored.
 """
 
-import tomllib
+import argparse
+import random
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
+from statistics import mean
+from tomllib import loads
 
-import arde
+from themes_data import Coded, fabsa, records_for, show
+
 from arde.corpora.benchmarks import data_folder
 from arde.corpora.semeval import read_categories
 from arde.evaluation.metrics import set_scores
-from arde.text.terms import find_terms, fold_term
-from arde.topics.matching import THRESHOLD, Topics
+from arde.text.terms import find_terms
+from arde.topics.by_examples import NO_TOPIC
+from arde.topics.encoder import Phrase, bundled_encoder
+from arde.topics.matching import Topics
+from arde.topics.phrases import phrases_of
+from arde.topics.reading import read_topics
+from arde.topics.topic_set import TopicSet
 
 HERE = Path(__file__).parent
-TOPICS = tomllib.loads((HERE / "topics.toml").read_text())
-PRODUCTS = tomllib.loads((HERE / "product_topics.toml").read_text())
+CODED_SIZES = (100, 200, 500)
+DRAWS = 3
 
 
-def show(name, scores):
-    print(f"  {name:10}", *(f"{key} {100 * value:.1f}" for key, value in scores.items()))
-
-
-class Split:
-    """Micro-F1 over (sentence, category) pairs. Both methods also get the topic's own name."""
-
-    def __init__(self, name):
-        rows = read_categories(data_folder() / "mams" / "acsa" / f"{name}.xml")
-        self.documents = list(arde.load().pipe(text for text, _ in rows))
-        self.gold = {(i, c) for i, (_, found) in enumerate(rows) for c in found if c in TOPICS}
-
-    def keywords(self):
-        found = {
-            (i, topic)
-            for i, document in enumerate(self.documents)
-            for topic, words in TOPICS.items()
-            if any(find_terms(document.text, [topic, *words]))
-        }
-        return set_scores(self.gold, found)
-
-    def topics(self, threshold):
-        assign = Topics(TOPICS, threshold).assign
-        found = {(i, assign(a.term)) for i, d in enumerate(self.documents) for a in d.aspects}
-        return set_scores(self.gold, {pair for pair in found if pair[1]})
-
-
-def products():
-    examples, expected = PRODUCTS["examples"], PRODUCTS["expected"]
-    gold = {(term, topic) for topic in examples for term in expected[topic]}
-    terms = [term for group in expected.values() for term in group]
-    assign = Topics(examples).assign
-    by_keyword = {
-        (term, topic)
-        for term in terms
-        for topic, words in examples.items()
-        if any(find_terms(fold_term(term), [topic, *words]))
+def keywords(topics, text):
+    return {
+        name for name, words in topics.examples.items() if any(find_terms(text, [name, *words]))
     }
+
+
+class Scoring:
+    """Micro-F1 over (review, category), and over (review, category, sentiment)."""
+
+    def __init__(self, coded, records):
+        self.gold = {(i, *label) for i, review in enumerate(coded) for label in review.labels}
+        self.findings = [(i, f) for i, record in enumerate(records) for f in record.findings]
+        self.phrases = [phrase for record in records for phrase in phrases_of(record.findings)]
+        self.vectors = bundled_encoder().vectors(self.phrases, threads=None)
+
+    def by_keywords(self, topics):
+        return {
+            (i, name, f.sentiment) for i, f in self.findings for name in keywords(topics, f.text)
+        }
+
+    def by_topics(self, topics):
+        chosen = Topics(topics, threads=None).choose(self.phrases, self.vectors)
+        pairs = zip(self.findings, chosen, strict=True)
+        return {(i, topics.names[c], f.sentiment) for (i, f), c in pairs if c != NO_TOPIC}
+
+    def scores(self, found, sentiment=False):
+        size = 3 if sentiment else 2
+        return set_scores({key[:size] for key in self.gold}, {key[:size] for key in found})
+
+    def compare(self, topics, sentiment, choosing):
+        what = "topic and sentiment" if sentiment else "topic"
+        show(f"{what}, keywords", self.scores(self.by_keywords(topics), sentiment))
+        show(f"{what}, arde", self.scores(self.by_topics(topics), sentiment))
+        for step in range(20, 50, 5) if choosing else ():
+            found = self.by_topics(replace(topics, threshold=step / 100))
+            show(f"  at threshold {step / 100}", self.scores(found, sentiment))
+
+
+def coded_topics(reviews):
+    examples = defaultdict(list)
+    for review in reviews:
+        for category in sorted(review.categories):
+            examples[category].append(review.text)
+    return TopicSet(examples=dict(examples), coded=True)
+
+
+def on_fabsa(saved, choosing):
+    coded = fabsa()
+    records = records_for(coded, saved)
+    # The coded reviews are never among those scored.
+    step, scored = (8, {4}) if choosing else (4, {1, 2, 3})
+    rows = [i for i in range(len(coded)) if i % step in scored]
+    scoring = Scoring([coded[i] for i in rows], [records[i] for i in rows])
+    print(f"FABSA, {len(rows):,} reviews")
+    for sentiment in (False, True):
+        scoring.compare(read_topics(HERE / "topics_fabsa.toml"), sentiment, choosing)
+    for size in CODED_SIZES:
+        draws = (random.Random(seed).sample(coded[::step], size) for seed in range(DRAWS))
+        scores = [scoring.scores(scoring.by_topics(coded_topics(draw))) for draw in draws]
+        means = {key: mean(score[key] for score in scores) for key in scores[0]}
+        show(f"topic, {size} coded reviews, mean of {DRAWS} draws", means)
+
+
+def on_mams(choosing):
+    topics, split = read_topics(HERE / "topics.toml"), "val" if choosing else "test"
+    rows = read_categories(data_folder() / "mams" / "acsa" / f"{split}.xml")
+    coded = [Coded(text, {(c, None) for c in found if c in topics.names}) for text, found in rows]
+    print(f"MAMS-ACSA {split}")
+    Scoring(coded, records_for(coded, None)).compare(topics, False, choosing)
+
+
+def on_product_terms():
+    given = loads((HERE / "product_topics.toml").read_text())
+    topics, expected = read_topics(given["examples"]), given["expected"]
+    gold = {(term, name) for name in topics.names for term in expected[name]}
+    terms = [term for group in expected.values() for term in group]
+    phrases = [Phrase(term, (0, len(term))) for term in terms]
+    chosen = Topics(topics).choose(phrases, bundled_encoder().vectors(phrases))
+    found = {(t, topics.names[c]) for t, c in zip(terms, chosen, strict=True) if c != NO_TOPIC}
     print(f"Product terms ({len(terms)}, of which {len(expected['none'])} belong to no topic)")
-    show("keywords", set_scores(gold, by_keyword))
-    show("topics", set_scores(gold, {(term, assign(term)) for term in terms if assign(term)}))
-    print("  unrelated terms given a topic:", sum(bool(assign(t)) for t in expected["none"]))
-
-
-def main():
-    validation = Split("val")
-    curve = {step / 100: validation.topics(step / 100)["f1"] for step in range(20, 61, 5)}
-    print("Validation F1 by threshold:", {t: round(100 * f1, 1) for t, f1 in curve.items()})
-    show("keywords", validation.keywords())
-    test = Split("test")
-    print(f"MAMS-ACSA test, at the shipped threshold {THRESHOLD}")
-    show("keywords", test.keywords())
-    show("topics", test.topics(THRESHOLD))
-    products()
+    show("topic, keywords", set_scores(gold, {(t, n) for t in terms for n in keywords(topics, t)}))
+    show("topic, arde", set_scores(gold, found))
+    print("  unrelated terms given a topic:", sum(term in expected["none"] for term, _ in found))
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--results", type=Path, help="saved results for all of FABSA")
+    parser.add_argument("--choosing", action="store_true")
+    arguments = parser.parse_args()
+    on_fabsa(arguments.results, arguments.choosing)
+    on_mams(arguments.choosing)
+    on_product_terms()

@@ -1,42 +1,122 @@
+import csv
+
 import pytest
+from support import record
 
 import arde
+from arde.evaluation.topics import score_topics
 from arde.topics.matching import Topics
+from arde.topics.reading import read_topics
+
+SHOP = {
+    "helpdesk": ["support", "refund", "nobody answered my email"],
+    "comfort": ["firm", "soft", "back pain"],
+    "speed": ["slow", "quick", "waiting time"],
+    "sound": ["bass", "speaker"],
+    "delivery": ["shipping", "parcel"],
+}
+CODED = {
+    "The parcel came late.": ["delivery"],
+    "Shipping took weeks, and it cost far too much.": ["delivery", "price"],
+    "The courier lost my box.": ["delivery"],
+    "Too expensive for what it is.": ["price"],
+    "A real bargain.": ["price"],
+    "Cheap, and it arrived the next day.": ["price", "delivery"],
+    "My sister has the blue one.": [""],
+}
 
 
-def test_related_terms_join_a_topic_and_unrelated_ones_none():
-    topics = Topics({"staff": ["waiter"], "drinks": ["wine", "beer"], "power": ["battery"]})
-    expected = {
-        "The Waiters": "staff",
-        "waitress": "staff",
-        "hostess": "staff",
-        "cocktails": "drinks",
-        "spare batteries": "power",
-        "zipper": None,
-        "parking": None,
-        "🙂": None,
-    }
-    assert {term: topics.assign(term) for term in expected} == expected
+def topics_of(topics, text, *terms):
+    """Return the topic of each of these aspects, or of the text as a finding with none."""
+    found = record(1, text, [(term, "negative") for term in terms or [text]]).findings
+    for finding in found:
+        finding.text, finding.start = text, 0
+        finding.aspect = finding.aspect if terms else None
+    return topics.of_findings(found)
 
 
-@pytest.mark.parametrize("heading", ["", "[topics]\n"])
-def test_a_topics_file_reaches_the_aspects(tmp_path, heading):
-    path = tmp_path / "topics.toml"
-    path.write_text(heading + 'staff = ["waiter"]', encoding="utf-8-sig")
-    document = arde.load(topics=path)("The waitress was rude but the pizza was great.")
-    assert [aspect.topic for aspect in document.aspects] == ["staff", None]
+def write_coded(path, coded):
+    with path.open("w", newline="") as file:
+        rows = ((text, topic) for text, topics in coded.items() for topic in topics)
+        csv.writer(file).writerows([("Text", "Topic"), *rows])
+    return path
+
+
+@pytest.fixture(scope="module")
+def shop():
+    return Topics(read_topics(SHOP))
 
 
 @pytest.mark.parametrize(
-    ("content", "phrase"),
+    ("text", "terms", "expected"),
     [
-        ("staff = [", "not valid TOML"),
-        ("", "names no topics"),
-        ('staff = "waiter"', "'staff' is not a list"),
-        ('a = ["tea"]\nb = ["Teas"]', "both 'a' and 'b'"),
+        ("The mattress gives great support for my lower back", ["support"], ["comfort"]),
+        ("Support never replied to my ticket", ["Support"], ["helpdesk"]),
+        ("We waited an hour", [], ["speed"]),
+        ("Great speakers and packaging", ["speakers", "packaging"], ["sound", "delivery"]),
+        ("I love Bose", ["Bose"], [None]),
+        ("Amazon is the worst", ["Amazon"], [None]),
+        ("Amazon lost my package", ["Amazon"], ["delivery"]),
+        ("The zipper broke", ["zipper"], [None]),
+        ("Awful", [], [None]),
+        ("🙂", [], [None]),
+        ("well " * 5000 + "the parcel never came", ["parcel"], ["delivery"]),
+    ],
+    ids=lambda value: value[:30] if isinstance(value, str) else "",
+)
+def test_the_clause_decides_the_topic(shop, text, terms, expected):
+    assert topics_of(shop, text, *terms) == expected
+
+
+@pytest.mark.parametrize("heading", ["", "[topics]\n"])
+def test_a_topics_file_reaches_findings_and_aspects(tmp_path, heading):
+    path = tmp_path / "topics.toml"
+    path.write_text(heading + 'staff = ["waiter"]\noptions = ["choice"]', encoding="utf-8-sig")
+    document = arde.load(topics=path)("The waitress was rude but the pizza was great.")
+    assert [aspect.topic for aspect in document.aspects] == ["staff", None]
+    assert [finding.topic for finding in document.findings] == ["staff", None]
+
+
+def test_topics_are_learnt_from_coded_reviews(tmp_path):
+    topics = Topics(read_topics(write_coded(tmp_path / "coded.csv", CODED)))
+    texts = "My package was delayed", "Way overpriced", "The volcano erupted"
+    assert [topics_of(topics, text)[0] for text in texts] == ["delivery", "price", None]
+
+
+def test_a_coded_table_of_one_topic(tmp_path):
+    topics = Topics(read_topics(write_coded(tmp_path / "a.csv", {"It came late.": ["delivery"]})))
+    assert topics_of(topics, "Shipping was slow") + topics_of(topics, "Nice colour") == [
+        *("delivery", None)
+    ]
+
+
+def test_topics_are_scored_on_reviews_that_they_were_not_learnt_from(tmp_path):
+    topics = read_topics(write_coded(tmp_path / "coded.csv", CODED))
+    new = {"The delivery was slow.": ["Delivery"], "The price is great.": ["price", "delivery"]}
+    nlp = arde.load(topics=topics, threads=1)
+    scores = score_topics(nlp, topics, read_topics(write_coded(tmp_path / "b.csv", CODED | new)))
+    assert (scores["reviews"], scores["learnt_from"], scores["f1"]) == (2, 7, 0.8)
+    assert scores["per_topic"]["delivery"]["recall"] == 0.5
+    with pytest.raises(arde.ArdeError, match="learnt from every one"):
+        score_topics(nlp, topics, topics)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "phrase"),
+    [
+        ("t.toml", "staff = [", "not valid TOML"),
+        ("t.toml", "", "names no topics"),
+        ("t.toml", 'staff = "waiter"', "'staff' is not a list"),
+        ("t.toml", 'a = ["tea"]\nb = ["Teas"]', "both 'a' and 'b'"),
+        ("t.toml", 'a = []\n[options]\nignore = ["b"]', "'b', which is not a topic"),
+        ("t.toml", 'a = []\n[options]\nb = ["tea"]', "Topics go above it"),
+        ("t.toml", "a = []\n[options]\nthreshold = 35", "from 0 to 1"),
+        ("t.csv", "text,code\nIt came very late,delivery\n", "'topic'"),
+        ("t.csv", "text,topic\nIt came very late,delivery\n,price\n", "line 3 has a topic but no"),
+        ("t.csv", "text,topic\nIt came very late,\n", "no row with a topic"),
     ],
 )
-def test_a_bad_topics_file_is_refused(tmp_path, content, phrase):
-    (tmp_path / "topics.toml").write_text(content)
+def test_bad_topics_are_refused(tmp_path, name, content, phrase):
+    (tmp_path / name).write_text(content)
     with pytest.raises(arde.ArdeError, match=phrase):
-        arde.load(topics=tmp_path / "topics.toml")
+        arde.load(topics=tmp_path / name)

@@ -1,109 +1,247 @@
 """The report in real Chromium."""
 
-import pytest
-from playwright.sync_api import expect
-from support import record
+import csv
 
-from arde.report import ReportOptions, write_report
+import pytest
+from msgspec.structs import replace
+from planted import CHARGED, CRASH, LATE, TASTY, review, studied
+from playwright.sync_api import expect
+
+from arde.report import write_report
+from arde.topics.reading import read_topics
 
 HOSTILE = "</script><img src=x onerror=alert(1)><!--"
+LONG = "We had been meaning to replace the old one for a year or more " * 6
+
+
+def kettles_and_toasters():
+    """Each month has 12 reviews. From July, 4 of the kettle's were charged twice."""
+    said = []
+    for month in range(1, 13):
+        day = f"2026-{month:02}-15"
+        kettle = [f"-{CHARGED[n % 3]}" if month >= 7 else f"+{TASTY[0]}" for n in range(4)]
+        said += [("kettle", day, 1 if month >= 7 else 9, clause) for clause in kettle]
+        said += [("kettle", day, 8, f"-{LATE[0]}"), ("toaster", day, 7, f"-{LATE[1]}")]
+        said += [("toaster", day, 10, "+The delivery was on time")] * 5
+        said += [("toaster", day, 2, "Hello there")]
+    records = [
+        review(row, f"🙂 Take {row}", clause, product=product, date=day, rating=rating)
+        for row, (product, day, rating, clause) in enumerate(said, 1)
+    ]
+    odd = LONG, f"-{LATE[2]}", "It didn’t boil at the café", "=1+1"
+    return [
+        *records,
+        review(145, *odd, product="kettle", date="", rating=8),
+        review(146, "=SUM(A1)", product="kettle", date="2062-01-15", rating=8),
+        replace(review(147, "-En retard", product="kettle"), readable=False, language="fr"),
+    ]
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    path = tmp_path_factory.mktemp("report") / "report.html"
+    topics = read_topics({"delivery": ["late"], "payment": ["charged"], "food": ["pizza"]})
+    write_report(path, studied(kettles_and_toasters(), by="product", topics=topics))
+    return path.as_uri()
+
+
+@pytest.fixture
+def year(page, report):
+    page.goto(report)
+    return page
 
 
 @pytest.fixture
 def show(page, tmp_path):
-    def open_report(records, **options):
-        write_report(tmp_path / "report.html", records, ReportOptions(**options))
+    def open_report(records, title=None, **asked):
+        write_report(tmp_path / "report.html", studied(records, **asked), title)
         page.goto((tmp_path / "report.html").as_uri())
         return page
 
     return open_report
 
 
-def year_of_reviews():
-    """The kettle's lid starts to fail in July."""
-    records = []
-    for month in range(1, 13):
-        lid = "negative" if month >= 7 else "positive"
-        rows = [("kettle", f"🙂 The lid, take {month}-{n}.", [("lid", lid)]) for n in range(4)]
-        rows += [
-            ("toaster", "A nice dial.", [("dial", "positive")]),
-            ("toaster", "Hello there.", []),
-        ]
-        for product, text, found in rows:
-            fields = {"product": product, "date": f"2026-{month:02}-15"}
-            records.append(
-                record(len(records) + 1, text, found, topic="parts" if found else None, **fields)
-            )
-    return records
+def downloaded(page, button, path):
+    with page.expect_download() as download:
+        button.click()
+    download.value.save_as(path)
+    return path
 
 
-@pytest.fixture
-def year(show):
-    page = show(year_of_reviews(), by="product")
-    page.select_option("#view", "aspects")
-    return page
-
-
-def test_it_says_what_to_fix_for_which_product_and_since_when(year):
-    for phrase in ("about: lid", "24 complaints in 48 mentions", "for kettle", "since Jul 2026"):
+def test_the_first_screen_says_what_to_fix_for_how_many_and_what_changed(year):
+    for phrase in ("twice", "24 of 146 reviews", "points lower", "since Jul 2026", "for kettle"):
         expect(year.locator("#lead")).to_contain_text(phrase)
-    expect(year.locator("#bars")).to_contain_text("36–64%")
-    expect(year.locator("#trend circle")).to_have_count(12)
+    expect(year.locator("#changes")).to_be_in_viewport()
+    expect(year.locator("header")).to_contain_text("1 row left out, 1 for their language")
+    expect(year.locator("#notes")).to_contain_text(
+        "column 'rating'. Dates are from the column 'date'"
+    )
+    expect(year.locator("#plot .point")).to_have_count(2)
+    assert "λ" not in year.inner_text("main").split("Notes")[0]
     assert year.requested == [year.url]
 
 
-def test_a_click_shows_quotes_with_the_span_highlighted(year):
-    year.locator("#bars").get_by_role("button", name="lid").click()
-    expect(year.locator("#detail mark")).to_have_text(["lid"] * 6)
-    year.locator("#detail").get_by_label("Search the text").fill("take 9-2")
-    expect(year.locator("#detail blockquote")).to_have_count(1)
-    expect(year.locator("#detail blockquote")).to_contain_text("Complaint · kettle · Sep 2026")
-    year.locator("#detail").get_by_label("Sentiment").select_option("Praise")
-    expect(year.locator("#detail blockquote")).to_have_count(0)
-    year.click("#close")
-    expect(year.locator("#detail")).to_be_hidden()
+def test_the_address_and_a_saved_copy_keep_the_view(year, tmp_path):
+    year.select_option("#group", "kettle")
+    year.select_option("#from", "Nov 2026")
+    year.fill("#search", "card")
+    copy = downloaded(year, year.locator("#save"), tmp_path / "copy.html")
+    for address in (year.url, copy.as_uri()):
+        year.goto("about:blank")
+        year.goto(address)
+        expect(year.locator("#lead")).to_contain_text("8 of 10 reviews")
+        expect(year.locator("#quotes blockquote")).to_have_count(2)
+        expect(year.locator("#group option")).to_have_text(["All", "kettle", "toaster"])
 
 
-def test_filters_and_search(year):
-    year.select_option("#from", label="Nov 2026")
-    expect(year.locator("#lead")).to_contain_text("8 complaints in 8 mentions")
-    year.fill("#find", "dia")
-    expect(year.locator("#bars .link")).to_have_text(["dial"])
-    year.select_option("#group", label="toaster")
-    expect(year.locator("#lead")).to_contain_text("No complaints")
+def test_an_address_from_another_report_is_harmless(page, report):
+    page.goto(f"{report}#group=blender&from=1999&open=theme:none&kind=%")
+    expect(page.locator("#lead")).to_contain_text("24 of 146 reviews")
 
 
-def test_topics_open_onto_their_aspects(show):
-    page = show(year_of_reviews())
-    page.locator("#complaints").get_by_role("button", name="parts").click()
-    expect(page.locator("#detail .line > b")).to_have_text(["lid", "dial"])
+def test_quotes_download_as_csv_in_which_text_stays_text(year, tmp_path):
+    year.fill("#search", "=")
+    button = year.locator("#quotes").get_by_role("button", name="Download as CSV")
+    with downloaded(year, button, tmp_path / "q.csv").open(encoding="utf-8-sig") as file:
+        late, formula = csv.DictReader(file)
+    assert (late["row"], late["theme"], late["quote"]) == ("145", "delivery", LATE[2])
+    assert formula["review"] == "'=SUM(A1)."
 
 
-def test_reviews_without_an_aspect_are_counted_and_readable(year):
-    expect(year.locator("#unexplained")).to_contain_text("12 of 72 reviews")
-    year.locator("#unexplained").get_by_role("button", name="Show more").click()
+def test_back_and_forward_keep_menus_and_figures_together(year):
+    def check(group, reviews):
+        expect(year.locator("#group")).to_have_value(group)
+        expect(year.locator("#totals b").first).to_have_text(reviews)
+
+    year.select_option("#group", "toaster")
+    year.go_back()
+    check("", "146")
+    year.go_forward()
+    check("toaster", "84")
+    year.goto("about:blank")
+    year.go_back()
+    check("toaster", "84")
+
+
+def test_back_closes_a_dialog_and_closing_leaves_no_step_behind(year):
+    opener = year.locator("#lead .link")
+    for close in (year.go_back, lambda: year.keyboard.press("Escape")):
+        opener.click()
+        expect(year.locator("#detail")).to_be_visible()
+        close()
+        expect(year.locator("#detail")).to_be_hidden()
+        year.wait_for_url(lambda url: "open=" not in url)
+        expect(opener).to_be_focused()
+    year.go_back()
+    assert year.url == "about:blank"
+
+
+@pytest.mark.parametrize(
+    ("clauses", "heading"), [(CRASH, "Fix first"), (["Awful"] * 3, "No single problem")]
+)
+def test_complaints_with_no_topic_are_still_complaints(show, clauses, heading):
+    records = [review(n, f"-{clauses[n % 3]}") for n in range(9)]
+    page = show(records, topics=read_topics({"food": ["pizza"]}))
+    expect(page.locator("#lead")).to_contain_text(heading)
+    expect(page.locator("#lead")).to_contain_text("9 of 9 reviews")
+
+
+def test_search_covers_whole_reviews_counts_and_outlives_a_filter(year):
+    for query, count in (("didn't cafe", 1), ("“didn’t boil”", 1), ('"boil didn\'t"', 0)):
+        year.fill("#search", query)
+        expect(year.locator("#quotes .count")).to_contain_text(f"{count} of 146 reviews match")
+    year.fill("#search", "meaning")
+    year.select_option("#group", "kettle")
+    expect(year.locator("#quotes .count")).to_contain_text("1 of 62 reviews match")
+
+
+def test_the_whole_review_can_be_read(page, report):
+    page.goto(f"{report}#open=theme:delivery&about=complaints")
+    page.locator("#detail").get_by_role("button", name="Show more").click()
+    quote = page.locator("#detail blockquote", has_text=LATE[2])
+    expect(quote.locator("mark")).to_have_text(LATE[2])
+    expect(quote).not_to_contain_text(LONG)
+    quote.get_by_role("button", name="Read the whole review").click()
+    expect(quote).to_contain_text(LONG)
+
+
+def test_a_praise_bar_opens_praise(year):
+    year.get_by_role("button", name="delivery, praise").click()
+    expect(year.locator("#detail .count")).to_have_text("60 reviews")
+    expect(year.locator("#detail mark")).to_have_text(["The delivery was on time"] * 5)
+
+
+def test_a_products_cell_opens_that_product(year):
+    year.locator("#compare tr", has_text="toaster").get_by_role("button").click()
+    expect(year.locator("#detail-lead")).to_contain_text("Only product toaster")
+    expect(year.locator("#detail .count")).to_have_text("12 reviews")
+
+
+def test_a_mistyped_year_leaves_the_trend_by_month(year):
+    expect(year.locator("#trend-chart circle")).to_have_count(12)
+    expect(year.locator("#notes")).to_contain_text("15 Jan 2062")
+
+
+def test_a_date_filter_says_what_it_does_with_undated_reviews(year):
+    year.select_option("#from", "Dec 2026")
+    expect(year.locator("#undated-note")).to_have_text("Reviews with no date are left out: 2.")
+    year.check("#undated")
+    expect(year.locator("#totals b").first).to_have_text("14")
+
+
+def test_two_products_can_be_overlaid(year):
+    year.select_option("#line", "kettle")
+    year.select_option("#versus", "toaster")
+    expect(year.locator("#trend-chart .legend")).to_have_text(["kettle", "toaster"])
+    expect(year.locator("#trend-chart tbody tr").last).to_have_text("Dec 20265 of 51 of 7")
+
+
+def test_ratings_are_in_numeric_order(show):
+    page = show(kettles_and_toasters(), by="rating")
+    ratings = ["1", "2", "7", "8", "9", "10"]
+    expect(page.locator("#compare tbody th")).to_have_text(ratings)
+    bands = ["Detractors", "Passives", "Promoters"]
+    expect(page.locator("#rating option")).to_have_text(["All", *bands, *ratings])
+    page.select_option("#rating", "Detractors")
+    expect(page.locator("#totals b").first).to_have_text("36")
+
+
+def test_print_says_what_is_filtered_and_what_is_cut(year):
+    year.select_option("#group", "toaster")
+    year.fill("#search", "hello")
+    year.emulate_media(media="print")
+    expect(year.locator("#filters")).to_be_hidden()
+    printed = year.inner_text("main")
+    for phrase in ("Showing only: product toaster", "match: hello", "7 more are not printed"):
+        assert phrase in printed
+
+
+def test_on_a_phone_the_comparison_keeps_its_row_names(year):
+    year.set_viewport_size({"width": 320, "height": 700})
+    assert year.evaluate("document.documentElement.scrollWidth") == 320
+    scroller, name = year.locator("#compare .scroll"), year.locator("#compare tbody th").first
+    left = name.bounding_box()["x"]
+    assert scroller.evaluate("node => { node.scrollLeft = 999; return node.scrollLeft }") > 0
+    assert name.bounding_box()["x"] == left
+
+
+def test_low_ratings_with_no_complaint_are_listed_and_show_more_keeps_focus(year):
+    year.locator("#unexplained").get_by_role("button", name="Show more").press("Enter")
     expect(year.locator("#unexplained blockquote")).to_have_count(12)
+    expect(year.locator("#unexplained blockquote").nth(5)).to_be_focused()
 
 
-def test_a_report_with_no_aspect_at_all(show):
-    expect(show([record(1, "")]).locator("#unexplained")).to_contain_text("Blank reviews: 1")
+def test_a_report_of_blank_reviews(show):
+    page = show([review(1)])
+    expect(page.locator("#lead")).to_have_text("There are no reviews to show")
+    expect(page.locator("#notes")).to_contain_text("Left out as blank: 1 row")
 
 
 def test_hostile_text_stays_text(show):
-    found = [("</script>", "negative")]
-    records = [record(1, HOSTILE, found, topic=HOSTILE, **{HOSTILE: HOSTILE}), record(2, HOSTILE)]
+    records = [review(n, f"-{HOSTILE}", topic=HOSTILE, **{HOSTILE: HOSTILE}) for n in (1, 2)]
     page = show(records, by=HOSTILE, title=HOSTILE, source=HOSTILE)
     page.locator("#bars .link").click()
-    expect(page.locator("#detail mark")).to_have_text("</script>")
+    expect(page.locator("#detail mark")).to_contain_text(["</script>"] * 2)
     expect(page.locator("h1")).to_have_text(HOSTILE)
-    expect(page.locator("#unexplained")).to_contain_text("</script>")
     expect(page.locator("img")).to_have_count(0)
-    assert page.requested == [page.url]
-
-
-def test_it_fits_a_phone_and_prints_without_controls(year):
-    year.set_viewport_size({"width": 340, "height": 700})
-    assert year.evaluate("document.documentElement.scrollWidth") == 340
-    year.emulate_media(media="print")
-    expect(year.locator("#filters")).to_be_hidden()
-    expect(year.locator("#bars")).to_be_visible()
+    assert len(page.requested) == 1

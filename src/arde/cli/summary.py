@@ -9,7 +9,6 @@ from arde.core.record import Record
 from arde.insights import wording
 from arde.insights.answers import Insights
 from arde.insights.study import Study
-from arde.insights.summary import Summary
 
 _TOP = 8
 
@@ -43,11 +42,6 @@ def show_record(console: Console, record: Record) -> None:
         console.print(plain(record.error or "No opinion found."))
     if record.not_mentioned:
         console.print(plain("Not mentioned: " + ", ".join(record.not_mentioned)))
-
-
-def show_summary(console: Console, summary: Summary) -> None:
-    """Only until `arde analyze` makes a study itself."""
-    console.print(f"Reviews: {summary.reviews:,}")
 
 
 def show_study(console: Console, study: Study) -> None:

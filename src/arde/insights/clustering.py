@@ -7,6 +7,7 @@ from arde.topics.encoder import unit
 
 FINE_CLUSTERS = 60
 SAME_THEME = 0.8  # two clusters whose centres have a higher cosine are one theme
+SAME_KIND = 0.42
 SAME_PROBLEM = 0.5  # the least mean cosine between the two halves of a problem
 
 
@@ -23,10 +24,14 @@ def broad_clusters(vectors: Array, weights: Array, most: int) -> list[Array]:
     fine = KMeans(count, n_init=2, random_state=0).fit(vectors, sample_weight=weights)
     clusters = members_of(fine.labels_)
     while len(clusters) > 1:
-        centres = unit(np.array([weights[members] @ vectors[members] for members in clusters]))
-        likeness = np.triu(centres @ centres.T + 2, 1) - 2
+        means = np.array([np.average(vectors[own], 0, weights[own]) for own in clusters])
+        # Small clusters have noisy centres, so they also join by their members' mean cosine.
+        closeness = np.maximum(
+            unit(means) @ unit(means).T / SAME_THEME, means @ means.T / SAME_KIND
+        )
+        likeness = np.triu(closeness + 9, 1) - 9
         first, second = np.unravel_index(likeness.argmax(), likeness.shape)
-        if len(clusters) <= most and likeness[first, second] < SAME_THEME:
+        if len(clusters) <= most and likeness[first, second] < 1:
             break
         clusters[first] = np.concatenate([clusters[first], clusters.pop(second)])
     return clusters

@@ -61,6 +61,7 @@ class Discovery:
             general=[name for name in general_names if examples[name]],
             subjects=self._subjects,
             threshold=THRESHOLD,
+            names_count=False,
         )
 
     def _specific(self, phrases: Array, most: int) -> dict[str, Array]:

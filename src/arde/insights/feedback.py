@@ -16,7 +16,7 @@ from arde.insights.answers import RowCounts
 from arde.insights.questions import Questions
 from arde.tables.table import SAMPLE_ROWS, cell_text
 from arde.topics.encoder import Phrase
-from arde.topics.phrases import phrase_of
+from arde.topics.phrases import phrases_of
 
 PRAISE, COMPLAINT, REQUEST = 1, 2, 4  # the bits of a finding's kind
 _KINDS = {Sentiment.POSITIVE: PRAISE, Sentiment.NEGATIVE: COMPLAINT, Sentiment.NEUTRAL: 0}
@@ -98,6 +98,10 @@ class Feedback:
         """Return each review's cell in the group, date or rating column. None gives blanks."""
         return self._cells[column] if column else [""] * len(self)
 
+    def clause(self, finding: int) -> str:
+        found = self.findings
+        return self.texts[int(found.text[finding])].text[found.start[finding] : found.end[finding]]
+
     def of_kind(self, findings: Array, kind: int) -> Array:
         return np.asarray(findings[self.findings.kind[findings] & kind > 0])
 
@@ -140,11 +144,11 @@ class Feedback:
         return False
 
     def _add_text(self, record: Record) -> None:
-        for finding in record.findings:
+        for finding, said in zip(record.findings, phrases_of(record.findings), strict=True):
             kind = _KINDS[finding.sentiment] | REQUEST * finding.request
             if not kind:
                 continue
-            phrase = self._phrases.setdefault(phrase_of(finding), len(self._phrases))
+            phrase = self._phrases.setdefault(said, len(self._phrases))
             topic = finding.topic and self._topics.setdefault(finding.topic, len(self._topics))
             self._found.extend((len(self), len(self.texts), phrase, finding.start, finding.end))
             self._found.extend((kind, round(100 * finding.confidence)))

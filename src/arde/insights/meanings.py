@@ -35,7 +35,7 @@ class Meanings:
     def sampled(self, indices: Array) -> Array:
         """Return those of these phrases that are in the sample, in its order."""
         slots = np.unique(self._slot[indices])
-        return self.sample[slots[slots >= 0]]
+        return np.asarray(self.sample[slots[slots >= 0]])
 
     def vectors(self, indices: Array, exact: bool = False) -> Array:
         slots = self._slot[indices]

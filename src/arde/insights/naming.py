@@ -9,7 +9,14 @@ import numpy as np
 from arde.core.types import Array
 from arde.text.terms import bare_term, fold_term, fold_word
 from arde.topics.encoder import Phrase, bundled_encoder
-from arde.topics.vocabulary import FUNCTION_WORDS, VERDICTS, WHOLE_THINGS, WORD, content_words
+from arde.topics.vocabulary import (
+    FUNCTION_WORDS,
+    VERDICTS,
+    WHOLE_THINGS,
+    WORD,
+    content_words,
+    is_name,
+)
 
 _MAX_NAME = 70
 _MAX_WORDS = 9
@@ -79,15 +86,15 @@ def _wordings(text: str) -> Iterator[str]:
         opening = _OPENING.match(words)
         words = words[opening.end() if opening else 0 :]
         if words:
-            first = words.split()[0]
-            capital = first.istitle() and not re.match(r"I\b", first)
-            yield (
-                words.lower()
-                if words.isupper()
-                else words[0].lower() + words[1:]
-                if capital
-                else words
-            )
+            yield _uncapitalised(words)
+
+
+def _uncapitalised(words: str) -> str:
+    if words.isupper():
+        return words.lower()
+    first = words.split()[0]
+    keeps_capital = not first.istitle() or re.match(r"I\b", first) or is_name(first, first=True)
+    return words if keeps_capital else words[0].lower() + words[1:]
 
 
 def problem_name(phrases: Sequence[Phrase], centre: Array, taken: Collection[str]) -> str:

@@ -1,4 +1,4 @@
-"""Sorting a theme's complaints into problems that someone can fix, and requests likewise."""
+"""Sorting complaints into problems that someone can fix, and requests likewise."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,18 +9,13 @@ from arde.insights.clustering import representatives, tight_clusters
 from arde.insights.feedback import Feedback
 from arde.insights.meanings import Meanings
 from arde.insights.naming import problem_name
-from arde.topics.encoder import bundled_encoder, unit
-from arde.topics.phrases import phrase_of_text
+from arde.topics.by_examples import BELONGS, centre_of
 
-BELONGS = 0.6  # the least cosine between a complaint and its problem's centre
 EXAMPLES = 8
-_MAX_CLUSTERED = 3000  # the time and memory of clustering grow with its square
+_LEAST_SHARE = 0.001  # of reviews, for a new problem
+_MAX_CLUSTERED = 5000  # the time and memory of clustering grow with its square
 _NAMED_FROM = 200
 _NONE = -1
-
-
-def centre_of(examples: Sequence[str]) -> Array:
-    return unit(bundled_encoder().vectors([phrase_of_text(text) for text in examples]).sum(axis=0))
 
 
 class Sorter:
@@ -29,6 +24,7 @@ class Sorter:
     def __init__(self, feedback: Feedback, meanings: Meanings, known: Mapping[str, list[str]]):
         self._feedback, self._meanings = feedback, meanings
         self.examples = dict(known)
+        self.least = max(2, round(_LEAST_SHARE * len(feedback)))
 
     def sort(
         self, findings: Array, known: Sequence[str], least: int, most: int
@@ -37,7 +33,7 @@ class Sorter:
         chosen = self._nearest(findings, [self.examples[name] for name in known])
         sorted_ = {name: findings[chosen == index] for index, name in enumerate(known)}
         left = findings[chosen == _NONE]
-        candidates = self._candidates(left, most)
+        candidates = self._candidates(left, most) if most else []
         while True:
             chosen = self._nearest(left, candidates)
             members = [left[chosen == index] for index in range(len(candidates))]

@@ -15,8 +15,9 @@ def p_values(hits: Array, size: Array, all_hits: int, total: int) -> Array:
     """Return Fisher's exact test of each part of the reviews against the rest, on both sides."""
     from scipy.stats import hypergeom
 
-    spread = hypergeom(total, all_hits, size)
-    return np.asarray(2 * np.minimum(spread.cdf(hits), spread.sf(hits - 1)))
+    as_many = hypergeom.sf(hits - 1, total, all_hits, size)
+    as_few = hypergeom.sf(size - hits - 1, total, total - all_hits, size)
+    return np.asarray(2 * np.minimum(as_many, as_few))
 
 
 def far_apart(one: float, other: float) -> bool:

@@ -1,6 +1,5 @@
 """From findings to the things that are counted: themes, their problems, and requests."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,14 +11,8 @@ from arde.insights.meanings import Meanings
 from arde.insights.problems import Sorter
 from arde.insights.quoting import typical_findings
 from arde.insights.themes import OTHER, Themes
-from arde.topics.by_examples import NO_TOPIC
-from arde.topics.encoder import bundled_encoder
-from arde.topics.matching import Topics
-from arde.topics.phrases import phrase_of_text
 
-MAX_PROBLEMS = 12  # new ones in each theme
 MAX_REQUESTS = 40
-_LEAST_SHARE = 0.001  # of reviews, for a problem
 _COMPLAINT_WEIGHT = 3  # against praise, in shaping the themes
 
 
@@ -41,6 +34,11 @@ class Subject:
     effect: Effect | None = None
     nps_effect: Effect | None = None
 
+    @property
+    def names(self) -> tuple[str, str | None]:
+        """Return the theme's name, and the problem's if this is one."""
+        return (self.theme.name, self.name) if self.theme else (self.name, None)
+
 
 class Sorting:
     """`themes` come with the most complained of first. `topics` would sort another file alike."""
@@ -54,17 +52,14 @@ class Sorting:
         weights = np.bincount(findings.phrase, urgency) / np.sqrt(counts)
         self._meanings = Meanings(feedback.phrases, weights, feedback.questions.threads)
         self._themes = themes = Themes(feedback, self._meanings, weights)
-        self._problems = Sorter(feedback, self._meanings, themes.topics.problems)
-        self._known = self._known_problems()
         self.ignored = [themes.names.index(name) for name in themes.topics.ignore]
         made = [self._theme(i) for i in range(len(themes.names)) if i not in self.ignored]
-        own = set(themes.names) - themes.suggested - {OTHER} if feedback.questions.topics else ()
         self.themes = sorted(
-            (theme for theme in made if len(theme.findings) or theme.name in own),
+            (theme for theme in made if len(theme.findings) or theme.name in themes.own),
             key=lambda t: (t.general, t.name == OTHER, -len(t.complainers), -len(t.praisers)),
         )
         self.requests = self._requests()
-        self.topics = replace(themes.topics, problems=self._problems.examples)
+        self.topics = themes.topics
 
     def _subject(self, name: str, findings: Array, quoted: int = COMPLAINT) -> Subject:
         feedback = self._feedback
@@ -82,31 +77,14 @@ class Sorting:
             praise_quotes=praise_quotes,
         )
 
-    def _known_problems(self) -> dict[str, list[str]]:
-        """Return the saved problems by theme. Each goes where most of its examples would."""
-        topics, known = self._themes.topics, defaultdict(list)
-        judge = Topics(topics, self._meanings.threads) if topics.problems else None
-        for name, examples in topics.problems.items():
-            phrases = [phrase_of_text(text) for text in examples]
-            if judge and phrases:
-                chosen = judge.choose(phrases, bundled_encoder().vectors(phrases))
-                place = int(np.bincount(chosen - NO_TOPIC).argmax()) + NO_TOPIC
-                known[OTHER if place == NO_TOPIC else judge.names[place]].append(name)
-        return known
-
     def _theme(self, index: int) -> Subject:
-        themes, feedback = self._themes, self._feedback
+        themes = self._themes
         theme = self._subject(themes.names[index], np.flatnonzero(themes.of_finding == index))
         theme.general = theme.name in themes.general
-        theme.suggested = theme.name in themes.suggested
+        theme.suggested = bool(themes.own) and theme.name not in {*themes.own, OTHER}
         if theme.general:
             return theme
-        complaints = feedback.of_kind(theme.findings, COMPLAINT)
-        specific = [themes.is_specific(phrase) for phrase in feedback.findings.phrase[complaints]]
-        least = max(2, round(_LEAST_SHARE * len(feedback)))
-        found = self._problems.sort(
-            complaints[specific], self._known[theme.name], least, MAX_PROBLEMS
-        )
+        found = themes.problems(index)
         problems = [replace(self._subject(*item), theme=theme) for item in found.items()]
         theme.problems = sorted(problems, key=lambda problem: -len(problem.complainers))
         return theme

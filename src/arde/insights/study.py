@@ -44,8 +44,8 @@ class Study:
         self.complains = np.zeros(len(feedback), dtype=bool)
         self.complains[feedback.findings.review[feedback.findings.kind & COMPLAINT > 0]] = True
         self.ratings = None
-        if asked.rating_column and len(feedback):
-            cells = feedback.cells(asked.rating_column)
+        cells = feedback.cells(asked.rating_column)
+        if asked.rating_column and any(cell.strip() for cell in cells):
             self.ratings = Ratings(cells, asked.rating_column, self.complains)
         sorting = Sorting(feedback)
         self.themes, self.requests, self.topics = sorting.themes, sorting.requests, sorting.topics
@@ -72,12 +72,11 @@ class Study:
         for own, others in ((self.themes, []), (self.problems, rests)):
             columns = [subject.complainers for subject in own] + others
             effects = estimate(columns, ratings.values, intervals)
-            on_nps = estimate(columns, ratings.nps_values(), intervals) if ratings.is_nps else None
-            for index, subject in enumerate(own):
-                subject.effect, subject.nps_effect = (
-                    effects[index],
-                    on_nps and on_nps[index] or None,
-                )
+            for subject, effect in zip(own, effects, strict=False):
+                subject.effect = effect
+            on_nps = estimate(columns, ratings.nps_values(), intervals) if ratings.is_nps else []
+            for subject, effect in zip(own, on_nps, strict=False):
+                subject.nps_effect = effect
 
     def _cost(self, subject: Subject) -> float | None:
         if not (self.ratings and subject.effect):
@@ -102,7 +101,7 @@ class Study:
 
     def _quotes(self, findings: Sequence[int]) -> list[answers.Quote]:
         feedback, found = self.feedback, self.feedback.findings
-        texts = (readable(feedback.phrases[found.phrase[index]].text) for index in findings)
+        texts = (readable(feedback.clause(index)) for index in findings)
         return [
             answers.Quote(int(feedback.rows[found.review[index]]), excerpt(text, _MAX_QUOTE))
             for index, text in zip(findings, texts, strict=True)
@@ -133,7 +132,7 @@ class Study:
         )
 
     def _priority(self, subject: Subject) -> answers.Priority:
-        theme, problem = _names(subject)
+        theme, problem = subject.names
         return answers.Priority(
             theme=theme,
             problem=problem,
@@ -148,7 +147,7 @@ class Study:
         if periods is None:
             return
         for step in find_steps([s.complainers for s in subjects], self.timeline.of_review):
-            theme, problem = _names(subjects[step.subject])
+            theme, problem = subjects[step.subject].names
             yield answers.Change(
                 theme=theme,
                 problem=problem,
@@ -161,7 +160,7 @@ class Study:
             )
 
     def _differences(self, subjects: Sequence[Subject]) -> Iterator[answers.Difference]:
-        names = [*map(_names, subjects), (None, None)]
+        names = [*(subject.names for subject in subjects), (None, None)]
         complainers = [*(s.complainers for s in subjects), np.flatnonzero(self.complains)]
         for contrast in self.groups.contrasts(complainers):
             yield answers.Difference(
@@ -204,8 +203,3 @@ class Study:
             unexplained_rows=self._rows(self.unexplained),
             notes=notes + (ratings.notes if ratings else []),
         )
-
-
-def _names(subject: Subject) -> tuple[str, str | None]:
-    """Return a subject's theme, and its own name if it is a problem."""
-    return (subject.theme.name, subject.name) if subject.theme else (subject.name, None)

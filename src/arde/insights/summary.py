@@ -1,4 +1,4 @@
-"""Counting results by aspect and by topic, for the terminal and the workbook."""
+"""Counting results by aspect and by topic, for the workbook's first sheets."""
 
 import re
 from collections import Counter, defaultdict
@@ -100,11 +100,6 @@ class Summary:
     def topics(self) -> dict[str, Tally]:
         """Empty unless some aspect has a topic."""
         return self._topics if self._topics.keys() - {NO_TOPIC} else {}
-
-    def top(self, sentiment: str, count: int) -> list[Tally]:
-        """Most mentions with this sentiment first; among equals, the most one-sided."""
-        found = [tally for tally in self.aspects.values() if getattr(tally, sentiment)]
-        return sorted(found, key=lambda tally: (-getattr(tally, sentiment), tally.mentions))[:count]
 
     def totals(self) -> dict[str, int]:
         return {

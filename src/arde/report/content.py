@@ -40,9 +40,9 @@ def report_content(study: Study) -> dict[str, Any]:
         for index, subject in enumerate(subjects)
         for finding in subject.quotes + subject.praise_quotes
     }
-    place = {(s.theme.name, s.name): i for i, s in enumerate(subjects) if s.theme}
-    places: dict[tuple[str | None, str | None], int] = {**place}
-    places |= {(theme.name, None): index for index, theme in enumerate(study.themes)}
+    places: dict[tuple[str | None, str | None], int] = {
+        subject.names: index for index, subject in enumerate([*study.themes, *study.problems])
+    }
 
     def told(line: Change | Difference, words: str) -> dict[str, Any]:
         return {"subject": places.get((line.theme, line.problem)), "words": words}

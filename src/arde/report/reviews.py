@@ -56,7 +56,8 @@ def sampled_reviews(
 
 def _joined(feedback: Feedback, texts: range) -> tuple[str, dict[int, tuple[int, int]]]:
     """Return a review's text columns as one text, and the place in it of each finding."""
-    findings, whole, placed = feedback.findings, "", {}
+    findings, whole = feedback.findings, ""
+    placed: dict[int, tuple[int, int]] = {}
     for index in texts:
         _, column, text = feedback.texts[index]
         whole += ("\n" if whole else "") + (f"{column}: " if len(texts) > 1 else "")

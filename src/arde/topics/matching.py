@@ -8,7 +8,7 @@ from arde.core.types import Array, Finding
 from arde.topics.by_coding import ByCoding
 from arde.topics.by_examples import NO_TOPIC, ByExamples
 from arde.topics.encoder import Phrase, bundled_encoder
-from arde.topics.phrases import phrase_of
+from arde.topics.phrases import phrases_of
 from arde.topics.topic_set import TopicSet
 
 
@@ -19,10 +19,13 @@ class Topics:
         self.names = topics.names
         self.examples = asdict(topics)
         self._rule = ByCoding(topics, threads) if topics.coded else ByExamples(topics)
+        self.problem_topics = (
+            self._rule.problem_topics if isinstance(self._rule, ByExamples) else {}
+        )
         self._remembered = lru_cache(maxsize=16384)(self._assign)
 
     def of_findings(self, findings: Sequence[Finding]) -> list[str | None]:
-        return [self._remembered(phrase_of(finding)) for finding in findings]
+        return [self._remembered(phrase) for phrase in phrases_of(findings)]
 
     def choose(self, phrases: Sequence[Phrase], vectors: Array) -> Array:
         """Return for each phrase an index into `names`, or NO_TOPIC."""

@@ -2,15 +2,17 @@
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
 import msgspec
 
 from arde.core.errors import ArdeError, shorten
+from arde.core.files import check_file
 from arde.tables import ReadOptions, open_table
 from arde.tables.decoding import decode
-from arde.tables.table import cell_text, group_key, list_names, name_key
+from arde.tables.table import cell_text, find_column, group_key, list_names
 from arde.text.terms import fold_term
 from arde.topics.topic_set import UNCODED, TopicSet
 
@@ -18,6 +20,7 @@ MAX_CODED_ROWS = 20_000
 MAX_CODED_TOPICS = 300
 _TABLES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".jsonl", ".parquet"}
 _FORM = 'Write one line for each topic, such as: staff = ["waiter", "manager"]'
+_CODED_FORM = "Save coded reviews with the columns 'text' and 'topic', and a row for each pair."
 
 
 class _Options(msgspec.Struct, forbid_unknown_fields=True):
@@ -25,6 +28,7 @@ class _Options(msgspec.Struct, forbid_unknown_fields=True):
     ignore: list[str] = []
     subjects: list[str] = []
     threshold: float | None = None
+    names_count: bool = True
 
 
 def read_topics(source: object) -> TopicSet:
@@ -68,7 +72,8 @@ def _checked(content: object, where: str) -> TopicSet:
                     f"{where}: {word!r} is listed under both {owner!r} and {name!r}. Keep one."
                 )
     options = _options(sections.get("options", {}), list(examples), where)
-    problems = _lists(sections.get("problems", {}), where, "problem")
+    listed = _lists(sections.get("problems", {}), where, "problem")
+    problems = {name: texts or [name] for name, texts in listed.items()}
     return TopicSet(examples=examples, problems=problems, **msgspec.structs.asdict(options))
 
 
@@ -92,7 +97,7 @@ def _options(table: object, names: list[str], where: str) -> _Options:
     except msgspec.ValidationError as error:
         raise ArdeError(
             f"{where}, under [options]: {error}. It takes the lists general, ignore and subjects, "
-            "and the number threshold. Topics go above it."
+            "the number threshold, and true or false for names_count. Topics go above it."
         ) from None
     for name in [*options.general, *options.ignore]:
         if name not in names:
@@ -109,37 +114,33 @@ def read_coded(path: Path) -> TopicSet:
     """Return a table of `text` and `topic`, with a row for each pair. A blank topic is none."""
     examples: dict[str, dict[str, None]] = {}
     spellings: dict[str, str] = {}
-    with open_table(str(path), ReadOptions()) as table:
-        text_column, topic_column = (
-            _coded_column(table.columns, name, path) for name in ("text", "topic")
-        )
-        for count, row in enumerate(table.rows, 1):
-            if row.error:
-                raise ArdeError(f"{path}, {row.place}: {row.error}")
-            text = cell_text(row.values.get(text_column))
-            topic = cell_text(row.values.get(topic_column)).strip()
-            if topic and not text.strip():
-                raise ArdeError(
-                    f"{path}, {row.place} has a topic but no text. Repeat the review on each of "
-                    "its rows."
-                )
-            if text.strip():
-                examples.setdefault(spellings.setdefault(group_key(topic), topic), {})[text] = None
-            if count > MAX_CODED_ROWS or len(examples) > MAX_CODED_TOPICS:
-                raise ArdeError(
-                    f"{path} has over {MAX_CODED_ROWS:,} rows or {MAX_CODED_TOPICS} topics. Keep "
-                    "a few hundred rows for each topic, and one topic in each row."
-                )
+    for count, (text, topic) in enumerate(_coded_pairs(path), 1):
+        examples.setdefault(spellings.setdefault(group_key(topic), topic), {})[text] = None
+        if count > MAX_CODED_ROWS or len(examples) > MAX_CODED_TOPICS:
+            raise ArdeError(
+                f"{path} has over {MAX_CODED_ROWS:,} rows or {MAX_CODED_TOPICS} topics. Keep "
+                "a few hundred rows for each topic, and one topic in each row."
+            )
     if not examples.keys() - {UNCODED}:
-        raise ArdeError(f"{path} has no row with a topic. Fill in its column {topic_column!r}.")
+        raise ArdeError(f"{path} has no row with a topic. {_CODED_FORM}")
     return TopicSet(examples={name: list(texts) for name, texts in examples.items()}, coded=True)
 
 
-def _coded_column(columns: list[str], wanted: str, path: Path) -> str:
-    for column in columns:
-        if name_key(column) == wanted:
-            return column
-    raise ArdeError(
-        f"{path} has no column {wanted!r}, only {list_names(columns)}. Coded reviews need the "
-        "columns 'text' and 'topic', with a row for each pair."
-    )
+def _coded_pairs(path: Path) -> Iterator[tuple[str, str]]:
+    check_file(path)
+    with ExitStack() as stack:
+        try:
+            table = stack.enter_context(open_table(str(path), ReadOptions(text_column="text")))
+            topic_column = find_column(table.columns, "topic", str(path), "")
+        except ArdeError as error:  # its remedy is a flag, which would apply to the reviews' file
+            cause = str(error).rsplit(". ", 1)[0]
+            raise ArdeError(f"{cause}. {_CODED_FORM}") from None
+        for row in table.rows:
+            if row.error:
+                raise ArdeError(f"{path}, {row.place}: {row.error}")
+            text = cell_text(row.values.get(table.text_columns[0]))
+            topic = cell_text(row.values.get(topic_column)).strip()
+            if text.strip():
+                yield text, topic
+            elif topic:
+                raise ArdeError(f"{path}, {row.place} has a topic but no text. {_CODED_FORM}")

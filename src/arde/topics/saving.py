@@ -32,6 +32,7 @@ def write_topics(path: Path, topics: TopicSet) -> None:
     options = {"ignore": topics.ignore, "general": topics.general, "subjects": topics.subjects}
     lines = [_HEADING, *_lists(topics.examples), "[options]"]
     lines += [f"{key} = [{', '.join(map(_string, names))}]" for key, names in options.items()]
+    lines.append(f"names_count = {json.dumps(topics.names_count)}")
     if topics.threshold is not None:
         lines.append(f"threshold = {topics.threshold}")
     lines += ["", "# Each problem stays with the topic that its examples belong to.", "[problems]"]

@@ -13,6 +13,7 @@ class TopicSet:
     ignore: list[str] = field(default_factory=list)  # topics that insights leave out
     subjects: list[str] = field(default_factory=list)  # words for the thing reviewed, as a whole
     threshold: float | None = None
+    names_count: bool = True  # as examples; not for saved themes, which renaming must not change
     problems: dict[str, list[str]] = field(default_factory=dict)
 
     @property

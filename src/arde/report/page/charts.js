@@ -45,8 +45,13 @@ function priorityPlot(lines, selection, width) {
   const harms = ticks(Math.max(0.5, largest(points.map((point) => harm(point.subject.effect.points))) * 1.15));
   const x = (share) => left + ((right - left) * share) / shares.at(-1);
   const y = (value) => bottom - (bottom - top) * Math.min(1, Math.max(0, value / harms.at(-1)));
+  const placed = [];
   const drawPoint = ({ subject, complaints, rank }) => {
-    const [at, height] = [x(complaints / selection.size), y(harm(subject.effect.points))];
+    const height = y(harm(subject.effect.points));
+    let at = x(complaints / selection.size);
+    // A point that would hide another steps aside.
+    while (placed.some(([across, up]) => Math.hypot(across - at, up - height) < 17)) at -= 3;
+    placed.push([at, height]);
     return shape("g", { class: "point", onclick: () => openSubject(subject) },
       shape("title", {}, `${subject.name}: ${selection.outOf(complaints)}, ${subject.effectWords}`),
       shape("line", { class: "band", x1: at, x2: at, y1: y(harm(subject.effect.low)), y2: y(harm(subject.effect.high)) }),
@@ -57,7 +62,7 @@ function priorityPlot(lines, selection, width) {
       label(left - 14, y(value) + 4, value.toFixed(1), "end")]),
     shares.map((share) => label(x(share), bottom + 20, `${Number((100 * share).toFixed(2))}%`)),
     label(0, 12, `↑ ${data.rating.unit}s worse`, "start"), label(right, bottom + 40, "share of reviews that complain →", "end"),
-    points.reverse().map(drawPoint));
+    points.map(drawPoint).reverse());
 }
 
 function trendPoints(subject, selection) {
@@ -109,7 +114,7 @@ function groupTable(subjects, selection) {
     const ranked = sizes[group] >= data.leastGroup;
     // Shaded by the interval's lower end, so that one complaint out of one does not shout.
     const shade = ranked ? 70 * Math.sqrt(wilson(hits, sizes[group])[0]) : 0;
-    const figures = [el("b", {}, number(hits)), ranked && el("small", {}, ` ${percent(hits / sizes[group])}`)];
+    const figures = hits ? [el("b", {}, number(hits)), ranked && el("small", {}, ` (${percent(hits / sizes[group])})`)] : "–";
     const open = () => openSubject(subject, "complaints", data.groups[group]);
     return el("td", { style: `background: rgb(224 110 40 / ${shade}%)` }, subject.key && hits ? button("cell", open, figures) : figures);
   };
