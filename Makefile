@@ -36,14 +36,17 @@ accurate: .venv/dev
 
 model: .venv/dev
 	$(BIN)/python recipes/default_model.py
-	$(BIN)/python recipes/topic_vectors.py
 
 benchmark: .venv/dev
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/stages.py
 	$(BIN)/python benchmarks/streaming.py
 	$(BIN)/python benchmarks/load.py
+	$(BIN)/python benchmarks/findings.py
 	$(BIN)/python benchmarks/topics.py
+	$(BIN)/python benchmarks/themes.py fabsa
+	$(BIN)/python benchmarks/themes.py patients
+	$(BIN)/python benchmarks/insights.py
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("arde needs Python 3.11 or later: make PYTHON=python3.11")'

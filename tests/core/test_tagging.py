@@ -30,3 +30,18 @@ def test_opinions_drop_doubtful_scraps_and_keep_contractions_whole(nlp, scores, 
     text = "it is loud and so it doesn't fit"
     spans = decode_opinions(text, *scored(nlp, text, scores, -5))
     assert [text[a:b] for a, b in spans] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("🍕 pizza 🍕🍕", "pizza"),
+        ("**lid**!", "lid"),
+        ("] C++ (", "C++"),
+        ("$5 (extra)", "$5 (extra)"),
+    ],
+)
+def test_an_aspect_loses_the_emoji_and_markup_at_its_ends(nlp, text, expected):
+    tokens, inside = scored(nlp, text, {}, 0.9)
+    tags = np.column_stack([1 - inside, 0 * inside, inside])
+    assert [text[a:b] for a, b in decode_aspects(text, tokens, tags, 0.6)] == [expected]

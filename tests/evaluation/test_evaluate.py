@@ -126,3 +126,13 @@ def test_explain_draws_the_three_views(cli, toy_model, tmp_path):
     assert f"{aspect.normal['positive'] - 0.5 * aspect.context['positive']:.2f}" in outcome.out
     assert "context view" in picture.read_text()
     cli("explain", text, "--aspect", "tea", *options).refused("does not mention 'tea'")
+
+
+def test_topics_are_scored_on_a_coded_table(cli, tmp_path):
+    (tmp_path / "t.toml").write_text('food = ["soup", "pizza"]\nstaff = ["waiter"]')
+    rows = "The soup was cold.,food\nThe waiter was rude.,staff\nThe pizza was great.,staff"
+    (tmp_path / "coded.csv").write_text("text,topic\n" + rows)
+    arguments = tmp_path / "coded.csv", "--topics", tmp_path / "t.toml"
+    scores = figures(cli, *arguments)
+    assert (scores["f1"], scores["per_topic"]["staff"]["recall"]) == (pytest.approx(2 / 3), 0.5)
+    assert "66.67" in cli("evaluate", *arguments).out

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from arde.analysis.loading import load
 from arde.catalog.names import DEFAULT_MODEL
 from arde.cli import options
-from arde.cli.console import make_console, progress, say
+from arde.cli.console import make_console, plain, progress, say
 from arde.cli.labelled import LabelledReader
 from arde.cli.summary import new_table
 from arde.core.errors import ArdeError
@@ -18,6 +18,8 @@ from arde.core.types import LABELS, Target, count_labelled
 from arde.corpora.predictions import read_predictions
 from arde.evaluation import pipeline
 from arde.evaluation.figures import Figures, label_figures
+from arde.evaluation.topics import TopicScores, score_topics
+from arde.topics.reading import read_coded, read_topics
 from arde.training.splitting import without
 
 
@@ -36,12 +38,26 @@ def evaluate(
         list[str] | None, Option(help="Leave out sentences that this data has too. Repeatable.")
     ] = None,
     extraction: Annotated[bool, Option(help="Also measure finding aspects and opinions.")] = True,
+    topics: Annotated[
+        Path | None, Option(help="Score these topics instead. DATA is a table of text and topic.")
+    ] = None,
     labels: options.Labels = None,
     data_dir: options.DataDir = None,
     threads: options.Threads = None,
     device: options.RunDevice = options.Device.CPU,
 ) -> None:
     """Measure a model before and after ARDE, or score someone else's predictions."""
+    if topics:
+        if len(data) > 1 or column or predictions or exclude:
+            raise ArdeError("--topics scores one table of text and topic. Give only that file.")
+        wanted = read_topics(topics)
+        analyzer = load(model, lambda_=lambda_, topics=wanted, threads=threads, device=device)
+        scores = score_topics(analyzer, wanted, read_coded(Path(data[0])))
+        if as_json:
+            print(json.dumps(scores))
+        else:
+            _show_topics(scores)
+        return
     if column and not predictions:
         if len(data) > 1 or exclude:
             raise ArdeError(
@@ -131,3 +147,16 @@ def _show_finding(figures: Figures) -> None:
             table.add_row(kind, *_percent(scores["precision"], scores["recall"], scores["f1"]))
     if table.rows:
         make_console().print(table)
+
+
+def _show_topics(scores: TopicScores) -> None:
+    title = f"Topics of {scores['reviews']:,} reviews (%)"
+    table = new_table(title, "topic", "n", "precision", "recall", "F1", numbers=range(1, 5))
+    for name, row in scores["per_topic"].items():
+        table.add_row(
+            plain(name), f"{row['n']:,}", *_percent(row["precision"], row["recall"], row["f1"])
+        )
+    table.add_row("all", "", *_percent(scores["precision"], scores["recall"], scores["f1"]))
+    make_console().print(table)
+    if scores["learnt_from"]:
+        say(f"Left out {scores['learnt_from']:,} reviews that the topics were learnt from.")

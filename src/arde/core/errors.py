@@ -6,7 +6,15 @@ _EXTRA_MODULES = {
     "train": ("torch", "transformers", "matplotlib"),
     "llm": ("openai",),
     "parquet": ("pyarrow",),
-    "serve": ("cbor2", "regex", "fastapi", "fastapi_offline", "prometheus_client", "uvicorn"),
+    "serve": (
+        "cbor2",
+        "httptools",
+        "regex",
+        "fastapi",
+        "fastapi_offline",
+        "prometheus_client",
+        "uvicorn",
+    ),
     "spark": ("pyspark", "pandas", "pyarrow"),
 }
 

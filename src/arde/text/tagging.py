@@ -1,6 +1,7 @@
 """Between character spans and the per-token tags that a model learns."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,6 @@ import numpy as np
 from arde.core.types import Array, Clause, Span, Target
 from arde.text.clauses import cut_at
 from arde.text.inputs import Tokens
-from arde.text.sentences import trim
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 IGNORED = -100
@@ -18,6 +18,7 @@ JUDGEMENTS, CLAUSE_START = slice(0, 3), 3
 # Both were chosen on MAMS's and DMASTE's development data.
 _NEIGHBOUR = 0.4  # a probability
 _SURE_OPINION = 1.0  # a logit
+_STRAY = ",.;:-/!?*_~\ufe0f"
 _NEGATED = re.compile(r"\b\w+n['’]t\b", re.IGNORECASE)
 
 
@@ -120,5 +121,15 @@ def decode_opinions(text: str, tokens: Tokens, logits: Array) -> list[Span]:
 
 
 def _tidy(text: str, start: int, end: int) -> Span:
-    part = text[start:end]
-    return trim(text, end - len(part.lstrip(" ,.;:-/!?")), start + len(part.rstrip(" ,.;:-/!?(")))
+    """Return the span without the punctuation, markup and emoji at its ends."""
+    while start < end and _is_stray(text[start], ")]"):
+        start += 1
+    while start < end and _is_stray(text[end - 1], "(["):
+        end -= 1
+    return start, end
+
+
+def _is_stray(char: str, brackets: str) -> bool:
+    return (
+        char.isspace() or char in _STRAY or char in brackets or unicodedata.category(char) == "So"
+    )
