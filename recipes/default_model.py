@@ -5,6 +5,7 @@ import logging
 import subprocess
 import tarfile
 import tempfile
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 
@@ -12,12 +13,12 @@ import torch
 from clause_thresholds import choose_thresholds
 from distillation import aspect_words, with_teacher
 from emoji_words import add_emoji
-from open_data import FINDING_SOURCES, findings_data
+from open_data import FINDING_SOURCES, findings_data, finishing_data
 
 import arde
 from arde.catalog.names import DEFAULT_MODEL, model_folder
 from arde.models.building import open_model
-from arde.training.run import train_and_save
+from arde.training.run import train_and_record, train_and_save
 from arde.training.settings import Augmentation, Recipe, Settings
 
 # The first release's default, e5-small-v2 distilled from `accurate`. Its recipe is in that commit.
@@ -33,6 +34,16 @@ SETTINGS = Settings(
     # The written sentences hold terse lists and mixed opinions of their own.
     augmentation=Augmentation(joined=0.4, reversed=0.4, lists=0.15, empty=0.6, typos=0.3),
 )
+FINISHING = replace(
+    SETTINGS, epochs=1, learning_rate=6e-5, augmentation=replace(SETTINGS.augmentation, typos=0.4)
+)
+CHECKPOINT = Path("out/default.checkpoint")
+
+
+def finish(model, train, dev, output):
+    sources = FINDING_SOURCES | {"start": START, "main_training": model.manifest.training}
+    train_and_save(model, finishing_data(train), dev, FINISHING, output, sources)
+    choose_thresholds(output)
 
 
 def main(output):
@@ -44,8 +55,9 @@ def main(output):
         model, teacher = open_model(Path(folder)), arde.load(folder).scorer
     add_emoji(model)
     train, dev = findings_data(lambda some, every: with_teacher(teacher, some, aspect_words(every)))
-    train_and_save(model, train, dev, SETTINGS, output, FINDING_SOURCES | {"start": START})
-    choose_thresholds(output)
+    train_and_record(model, train, dev, SETTINGS, CHECKPOINT, {})
+    finish(model, train, dev, output)
+    CHECKPOINT.unlink()
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from dataclasses import replace
 import feedback_data
 from feedback_data import drawn, whole
 from terse_reviews import terse_reviews
-from written_sentences import read_reviews, read_written
+from written_sentences import REVIEWS, read_reviews, read_written
 
 from arde.core.types import Sentiment
 from arde.corpora.benchmarks import load_examples
@@ -132,3 +132,10 @@ def findings_data(teach=lambda examples, words_from: examples):
     terse = drawn(terse_reviews(written + reviews, 6000), 0.3)
     train = [*map(_asking_nothing, others), *reviews, *drawn(reviews, 0.7), *terse]
     return without(train, [e for e in dev if len(fingerprint(e.text)) > 20]), dev
+
+
+def finishing_data(train):
+    """Return a third of the mix, with three turns of the reviews that models get wrong most."""
+    measured = [example for part in feedback_data.fabsa() for example in part]
+    hard = without(split_examples(read_reviews(REVIEWS / "hard")), split_examples(measured))
+    return [replace(example, share=example.share / 3) for example in train] + 3 * hard

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import onnx
 
 from arde.corpora.benchmarks import data_folder, load_examples
@@ -15,7 +16,8 @@ from arde.graphs.quantise import Precision, with_weights
 from arde.models.graph import trace
 from arde.models.transformer import EncoderNetwork
 from arde.scorers.hub import from_pretrained
-from arde.topics.encoder import FOLDER
+from arde.topics.encoder import WIDTH, Encoder, Phrase, unit
+from arde.topics.vocabulary import FOLDER
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 LEAST_COUNT = 3
@@ -64,6 +66,14 @@ def write_words():
     (FOLDER / "names.txt").write_text(" ".join(names) + "\n")
 
 
+def write_common_direction():
+    """Write the mean vector of unrelated words."""
+    np.save(FOLDER / "common.npy", np.zeros(WIDTH, dtype=np.float32))
+    words = [Phrase(word) for word in (FOLDER / "words.txt").read_text().split()[::20]]
+    np.save(FOLDER / "common.npy", unit(Encoder().vectors(words).mean(axis=0)))
+
+
 if __name__ == "__main__":
     export_encoder()
     write_words()
+    write_common_direction()

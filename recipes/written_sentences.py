@@ -65,14 +65,14 @@ def parse_review(line: str) -> Example:
     return replace(example, clauses=tuple(sorted(c for c in (*tidied, *plain) if c.start < c.end)))
 
 
-def read_reviews() -> list[Example]:
-    return read_written(*sorted(REVIEWS.glob("*.txt")))
+def read_reviews(folder: Path = REVIEWS) -> list[Example]:
+    return read_written(*sorted(folder.glob("*.txt")))
 
 
 def read_written(*paths: Path) -> list[Example]:
     examples, faults = [], []
     for path in paths or sorted(FOLDER.glob("*.txt")):
-        read = parse_review if path.resolve().parent == REVIEWS else parse
+        read = parse_review if REVIEWS in path.resolve().parents else parse
         for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
             try:
                 examples += [read(line)] if line.strip() else []

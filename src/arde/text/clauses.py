@@ -18,7 +18,7 @@ _CUT = re.compile(
 _JOINER = rf"(?:{_CONTRAST}|and|plus)"
 _LEAD = re.compile(rf"(?:[\s,;.!?…，；。–—•*]|-(?!\S)|{_JOINER}\b(?![-']))*", re.IGNORECASE)
 _TRAIL = re.compile(
-    r"(?:[\s,;.!?…，；。！？–—]|\s-|\s(?:but|and|although)\b){0,30}$", re.IGNORECASE
+    r"(?:[\s,;.!?…，；。！？–—]|\s[-&]|\s(?:but|and|although)\b){0,30}$", re.IGNORECASE
 )
 _LEAST_WORDS = 3  # on each side of a weak cut, which otherwise parts "fish and chips"
 
