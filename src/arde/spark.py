@@ -13,7 +13,7 @@ from arde.analysis.loading import Choices, PathLike
 from arde.catalog.folder import folder_contents
 from arde.catalog.names import DEFAULT_MODEL, ModelName
 from arde.core.errors import ArdeError, require_extra
-from arde.core.record import Record, plain
+from arde.core.record import Cells, Record, plain
 from arde.core.types import LABELS, Document
 from arde.text.requests import Request, check_requests
 
@@ -69,7 +69,7 @@ class _Task:
             texts = batch.column(self.text_index).to_pylist()
             results = self._analyzer().run_jobs((t, self.requests) for t in texts if t is not None)
             found = [None if text is None else next(results) for text in texts]
-            documents = [plain(r) if isinstance(r, Document) else {} for r in found]
+            documents: list[Cells] = [plain(r) if isinstance(r, Document) else {} for r in found]
             aspects, *more = ([d.get(name) for d in documents] for name in ("aspects", *self.more))
             errors = [str(r) if isinstance(r, ArdeError) else None for r in found]
             for field, values in zip(self.added, (aspects, errors, *more), strict=True):
@@ -98,9 +98,11 @@ def analyze(
     require_extra("spark", "arde.spark")
     from pyspark.sql.pandas.types import to_arrow_schema
 
-    if dict(df.dtypes).get(column) != "string":
+    if (column, "string") not in df.dtypes:
         strings = ", ".join(name for name, kind in df.dtypes if kind == "string")
         raise ArdeError(f"The DataFrame has no string column {column!r}. Choose from: {strings}.")
+    if df.columns.count(column) > 1:
+        raise ArdeError(f"The DataFrame has several columns {column!r}. Rename or drop the others.")
     more = {field: name for field, name in (("findings", findings), ("language", language)) if name}
     names = [output, f"{output}_error", *more.values()]
     taken = [name.lower() for name in (*df.columns, *names)]
@@ -111,7 +113,10 @@ def analyze(
     choices.open()  # a bad model fails here, not in every task
     types = {f.name: _spark_type(f.type) for f in inspect.type_info(Record).fields}  # type: ignore[attr-defined]
     casts = df.selectExpr(*(f"cast(null as {types[f]})" for f in ("aspects", "error", *more)))
-    added = casts.toDF(*names).schema
+    # mapInArrow looks each column up by name, which fails for "a.b" and for a repeated name.
+    places = [f"c{place}" for place in range(len(df.columns) + len(names))]
+    given = df.toDF(*places[: len(df.columns)])
+    added = casts.toDF(*places[len(df.columns) :]).schema
     task = _Task(
         choices=choices,
         files=folder_contents(choices.model),
@@ -120,4 +125,5 @@ def analyze(
         more=list(more),
         added=to_arrow_schema(added),
     )
-    return df.mapInArrow(task.run, type(added)([*df.schema.fields, *added.fields]))
+    schema = type(added)([*given.schema.fields, *added.fields])
+    return given.mapInArrow(task.run, schema).toDF(*df.columns, *names)

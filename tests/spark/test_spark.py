@@ -104,3 +104,18 @@ def test_a_bad_row_fails_alone_and_a_bad_call_at_once(reviews):
     assert "outside the text" in rows[2].aspects_error
     with pytest.raises(arde.ArdeError, match="no string column 'id'"):
         arde.spark.analyze(reviews, "id")
+
+
+def test_findings_and_language_beside_dotted_and_repeated_names(spark):
+    texts = ["Great food, slow service, and we waited an hour for the bill.", None]
+    frame = spark.createDataFrame([(1, text, 2) for text in texts], "a int, b string, c int")
+    frame = frame.toDF("id", "reviews.text", "id").coalesce(1)
+    result = arde.spark.analyze(frame, "reviews.text", findings="said", language="x.y")
+    assert result.columns == [*frame.columns, "aspects", "aspects_error", "said", "x.y"]
+    full, blank = result.collect()
+    assert (full[:3], full["x.y"], blank[3:]) == ((1, texts[0], 2), "en", (None,) * 4)
+    assert [(f.text, f.sentiment, f.aspect and f.aspect.term) for f in full.said] == [
+        (f.text, f.sentiment, f.aspect and f.aspect.term) for f in arde.load()(texts[0]).findings
+    ]
+    with pytest.raises(arde.ArdeError, match="several columns 'text'"):
+        arde.spark.analyze(frame.toDF("text", "text", "id"), "text")
