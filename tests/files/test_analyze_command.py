@@ -25,7 +25,7 @@ def reviews(tmp_path):
 def many(tmp_path_factory):
     path = tmp_path_factory.mktemp("many") / "many.csv"
     path.write_text(
-        "id,review\n" + "".join(f"{n},Room {n} had a lovely view.\n" for n in range(900))
+        "id,review\n" + "".join(f"{n},Room {n} had a lovely view.\n" for n in range(300))
     )
     return path
 

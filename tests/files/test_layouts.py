@@ -59,6 +59,11 @@ HEADERS = {
         "Report,Guest feedback\nShop,North\n\nName,Remarks\n" + rows("Guest{n},{t}"),
         "Name|Remarks",
     ),
+    "preamble, unknown names": (
+        "Report,Customer comments\nRows,4\n\nBranch,Experience\n" + rows("North,{t}"),
+        "Branch|Experience",
+    ),
+    "pasted from Markdown": ("```csv\nid,text\n--,----\n" + rows("{n},{t}") + "```\n", "id|text"),
     "summary table on top": (
         "Stars,Count\n5,10\n4,3\n3,2\n2,1\n1,7\n\nDay,Review\n" + DATED,
         "Day|Review",
@@ -179,6 +184,12 @@ def test_pros_and_cons_are_both_read_and_a_close_call_stops(tmp_path, caplog):
     assert (table.text_columns, table.passed_over) == (["pros", "cons"], ["headline"])
     with pytest.raises(ArdeError, match="--text-column Q1 --text-column 'Q 2'"):
         read(tmp_path, "id,Q1,Q 2\n" + rows("{n},{t},{t}"))
+
+
+def test_a_table_without_reviews_is_refused_and_a_stray_nul_is_not(tmp_path):
+    with pytest.raises(ArdeError, match="no column seems"):
+        read(tmp_path, "id,product\n" + rows("{n},Kettle {n}"))
+    assert read(tmp_path, "id,review\n1,Hot\0 tea.\n")[1] == ["Hot\0 tea."]
 
 
 def test_nested_json_is_flattened(tmp_path):

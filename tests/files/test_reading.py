@@ -230,6 +230,13 @@ def test_workbooks_past_a_limit_are_refused_unread(tmp_path, monkeypatch):
     write_ods(tmp_path / "a.ods", {name: [["x"] * 10] for name in "ABCD"}, copies=1_000_000)
     with pytest.raises(ArdeError, match="together reach past the limit"):
         read(tmp_path / "a.ods")
+    old = xlwt.Workbook()
+    for sheet in map(old.add_sheet, "AB"):
+        sheet.write(0, 0, "review")
+        sheet.write(65_535, 255, "x")
+    old.save(str(tmp_path / "a.xls"))
+    with pytest.raises(ArdeError, match="together reach past the limit"):
+        read(tmp_path / "a.xls")
     monkeypatch.setattr("arde.tables.workbook_size.MAX_UNPACKED_BYTES", 10_000)
     with pytest.raises(ArdeError, match="unpacks to"):
         read(tmp_path / "a.xlsx")

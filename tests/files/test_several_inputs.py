@@ -133,13 +133,20 @@ def document(text, term, sentiment, confidence):
     ],
 )
 def test_answers_under_cons(text, said, confidence, after):
-    result = leaning(document(text, "coffee", said, confidence), NEGATIVE, unnamed=True)
+    result = leaning(document(text, "coffee", said, confidence), NEGATIVE, None)
     assert (pairs(result), result.findings[0].sentiment) == ([("coffee", after)], after)
     assert result.calibrated == (after == said)
 
 
-def test_a_bare_answer_becomes_a_finding_unless_aspects_are_given():
-    bare = Document(text=" too far ", aspects=[], not_mentioned=[], calibrated=True)
-    [finding] = leaning(bare, NEGATIVE, unnamed=True).findings
-    assert (finding.text, finding.start, finding.sentiment) == ("too far", 1, NEGATIVE)
-    assert leaning(bare, NEGATIVE, unnamed=False) == bare
+@pytest.mark.parametrize(
+    ("alone", "found"),
+    [((0.1, 0.8, 0.1), True), ((0.5, 0.3, 0.2), True), ((0.9, 0.05, 0.05), False)],
+)
+def test_a_bare_answer_becomes_a_finding_unless_it_clearly_praises(alone, found):
+    nlp = arde.from_function(lambda questions: [alone] * len(questions))
+    bare = Document(text=" so far ", aspects=[], not_mentioned=[], calibrated=True)
+    findings = leaning(bare, NEGATIVE, nlp).findings
+    assert [(f.text, f.start, f.aspect, f.sentiment) for f in findings] == (
+        [("so far", 1, None, NEGATIVE)] * found
+    )
+    assert leaning(bare, NEGATIVE, None) == bare  # as when aspects are given

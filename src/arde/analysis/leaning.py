@@ -3,17 +3,19 @@
 import re
 from dataclasses import replace
 
+from arde.analysis.analyzer import Analyzer
+from arde.core.errors import ArdeError
 from arde.core.types import Document, Finding, Sentiment
 
-_BARE_WORDS = 25
+_BARE_WORDS = 12
 _CLEAR = 0.7  # the confidence from which an opposite opinion stands
 _BY_COLUMN = 0.75  # the confidence of a finding that only the column supports: a guess
 # "Nothing, all was fine" declines the question, and "No parking" answers it.
 _DECLINES = re.compile(
-    r"\W*(?:(?:absolutely|honestly|really|there(?:['’]s| is| was)) )?"
-    r"(?:nothing(?! works| worked)|none|n/a|not (?:really|much|a lot|a thing|sure)|very little"
-    r"|no\b(?! \w)|no (?:\w+ )?(?:complaint|issue|problem|cons|negative|improvement|fault)"
-    r"|(?:i )?(?:can|could)(?:n?['’]?t| ?not) (?:think|fault|complain|(?:have )?(?:be|do)))",
+    r"^\W*(?:(?:\w+ly|there(?:['’]s| is| was)) )?(?:nothing(?! works| worked)|none|n/a|very little"
+    r"|not (?:really|much|a lot|a thing|sure)|no\b(?! \w)"
+    r"|(?:no|never) (?:\w+ ){0,2}(?:complaint|issue|problem|cons\b|negative|improvement|fault))"
+    r"|\b(?:can|could)(?:n?['’]?t| ?not) (?:think|fault|complain|improve|(?:\w+ ){1,3}better)",
     re.IGNORECASE,
 )
 # "Better coffee" praises, except as the answer to what should improve.
@@ -24,31 +26,36 @@ _WISH = re.compile(
 )
 
 
-def leaning(document: Document, side: Sentiment, *, unnamed: bool) -> Document:
+def leaning(document: Document, side: Sentiment, nlp: Analyzer | None) -> Document:
     """Return the document as the answer to a question that asks for `side`.
 
-    With `unnamed`, a short answer in which nothing was found becomes one finding.
+    With `nlp`, a short answer in which nothing was found becomes one finding.
     """
-    text = document.text
-    if not document.readable or _DECLINES.match(text[:200]):
+    if not document.readable or _DECLINES.search(document.text[:200]):
         return document
     findings = [_leant(finding, side) for finding in document.findings]
-    if unnamed and not findings and len(text[:2000].split()) <= _BARE_WORDS:
-        start, end = len(text) - len(text.lstrip()), len(text.rstrip())
-        findings = [
-            Finding(
-                text=text[start:end],
-                start=start,
-                end=end,
-                aspect=None,
-                sentiment=side,
-                confidence=_BY_COLUMN,
-            )
-        ]
+    agrees = any(finding.sentiment is side for finding in document.findings)
+    if not agrees and any(finding.sentiment is not side for finding in findings):
+        return document  # its clear opinions all go the other way, so the question was not taken up
+    if nlp and not findings:
+        findings = _bare_answer(document.text, side, nlp)
     if findings == document.findings:
         return document
     aspects = [finding.aspect for finding in findings if finding.aspect]
     return replace(document, findings=findings, aspects=aspects, calibrated=False)
+
+
+def _bare_answer(text: str, side: Sentiment, nlp: Analyzer) -> list[Finding]:
+    if len(text[:2000].split()) > _BARE_WORDS:
+        return []
+    # Not every model finds opinions that name no aspect, and "Very helpful" is no complaint.
+    start, end = len(text) - len(text.lstrip()), len(text.rstrip())
+    [whole] = nlp.run_jobs([(text, [(start, end)])])
+    if isinstance(whole, ArdeError) or not whole.findings:
+        return []
+    judged = replace(whole.findings[0], text=text[start:end], start=start, end=end, aspect=None)
+    finding = _leant(judged, side)
+    return [finding] if finding.sentiment is side else []
 
 
 def _leant(finding: Finding, side: Sentiment) -> Finding:

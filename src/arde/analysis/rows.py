@@ -9,7 +9,7 @@ from arde.analysis.analyzer import Analyzer, Job
 from arde.analysis.leaning import leaning
 from arde.core.errors import ArdeError, shorten
 from arde.core.record import Cells, Record, make_record
-from arde.core.types import Document, Finding, Sentiment
+from arde.core.types import Document, Sentiment
 from arde.tables.answers import is_answer
 from arde.tables.inputs import Inputs
 from arde.tables.names import leaning_of
@@ -41,13 +41,6 @@ def _problem(row: Row, column: str) -> str | None:
     if not isinstance(row.values[column], str | None):
         return f"Its {column!r} is {shorten(row.values[column])}, not a string. Make it text."
     return None
-
-
-def _with_topic(findings: list[Finding], analyzer: Analyzer) -> list[Finding]:
-    if analyzer._topics is None:
-        return findings
-    topics = analyzer._topics.of_findings(findings)
-    return [replace(finding, topic=topic) for finding, topic in zip(findings, topics, strict=True)]
 
 
 def entries_of(inputs: Inputs) -> Iterator[Entry]:
@@ -93,9 +86,7 @@ def analyse_entries(
         elif not answered:
             outcome = replace(result, aspects=[], findings=[], language=None, readable=True)
         elif entry.side:
-            outcome = leaning(result, entry.side, unnamed=requests is None)
-            if outcome.findings and not result.findings:
-                outcome = replace(outcome, findings=_with_topic(outcome.findings, analyzer))
+            outcome = leaning(result, entry.side, analyzer if requests is None else None)
         else:
             outcome = result
         run = analyzer.model, analyzer.lambda_

@@ -1,6 +1,7 @@
 """Writing results in the format that a file's name asks for, and reading them back."""
 
 import os
+import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -69,6 +70,7 @@ def write_results(
             try:
                 write_xlsx(scratch, records, layout, study)
             except FileCreateError as error:  # how the library wraps a full disk
+                traceback.clear_frames(error.args[0].__traceback__)  # closes its zip file
                 raise error.args[0] from None
         else:
             (write_csv if suffix == ".csv" else write_parquet)(scratch, records, layout)

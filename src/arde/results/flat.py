@@ -54,7 +54,11 @@ _FINDING_COLUMNS = _with_the_rest(
 )
 _ASPECT_COLUMNS = _with_the_rest(_ASPECT_COLUMNS, AspectRecord)
 _RECORD_COLUMNS = _with_the_rest(_RECORD_COLUMNS, Record)
-_OWNERS = {AspectRecord: _ASPECT_COLUMNS, FindingRecord: _FINDING_COLUMNS, Record: _RECORD_COLUMNS}
+_OWNERS: dict[type[Struct], dict[str, str]] = {
+    AspectRecord: _ASPECT_COLUMNS,
+    FindingRecord: _FINDING_COLUMNS,
+    Record: _RECORD_COLUMNS,
+}
 RESULT_COLUMNS = dict.fromkeys(_FORMAT_1, str) | {
     name: _field_types(struct).get(field, str)
     for struct, columns in _OWNERS.items()

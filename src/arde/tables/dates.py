@@ -74,8 +74,8 @@ def _parser() -> "parser":
     from dateutil.parser import parser, parserinfo
 
     class Words(parserinfo):
-        MONTHS = [tuple(line.split()) for line in _MONTHS.strip().splitlines()]  # noqa: RUF012
-        JUMP = [*parserinfo.JUMP, "de"]  # noqa: RUF012
+        MONTHS: Any = tuple(tuple(line.split()) for line in _MONTHS.strip().splitlines())
+        JUMP: Any = (*parserinfo.JUMP, "de")
 
     return parser(Words())
 

@@ -20,7 +20,8 @@ log = logging.getLogger(__name__)
 
 _DELIMITERS = "\t;,|"
 _NO_DELIMITER = "\uffff"  # a non-character: a file of one column is never split
-_SAMPLE_CHARS = 20_000
+_SAMPLE_CHARS = 5_000
+_WORDS = re.compile(r'[^\t;,|"\n ][^\t;,|"\n]*')
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _UNCLOSED = 'A quote is opened and never closed. Close it, and write " as "" inside.'
 _SWALLOWING = (
@@ -96,7 +97,8 @@ def _is_padded(sample: list[tuple[int, str]], delimiter: str) -> bool:
 def _choose_delimiter(sample: list[tuple[int, str]], wanted: Sequence[str]) -> str:
     from clevercsv import Detector
 
-    start = "".join(line for _, line in sample)[:_SAMPLE_CHARS]
+    # Only the shape is shown, or a review's apostrophes and slashes pass for quotes and escapes.
+    start = "".join(_WORDS.sub("x", line[:100_000]) for _, line in sample)[:_SAMPLE_CHARS]
     delimiter = getattr(Detector().detect(start, _DELIMITERS), "delimiter", "") or _NO_DELIMITER
     rows = [line.cells for line in _records(sample, delimiter) if filled(line.cells)]
     return _NO_DELIMITER if is_one_column(rows, wanted) else delimiter

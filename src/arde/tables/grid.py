@@ -35,7 +35,7 @@ def table_from_grid(
     values = [dict(zip(columns, cells, strict=False)) for cells in evidence]
     texts, others = choose_text_columns(name, columns, values, options.text_columns, questions)
     fitter = _Fitter(name, columns, texts, regular, delimiter)
-    kept = (line for line in chain(sample, lines) if len(columns) == 1 or filled(line.cells))
+    kept = (line for line in chain(sample, lines) if len(columns) == 1 or not _is_ruling(line))
     kept_lines = without_furniture(name, kept, header, fitter.texts, fitter.numeric)
     return Table(
         name=name,
@@ -48,6 +48,11 @@ def table_from_grid(
         passed_over=others,
         sample=values,
     )
+
+
+def _is_ruling(line: Line) -> bool:
+    """Return whether a line is empty, or only drawn: dashes, or the end of a Markdown block."""
+    return not any(cell.strip(" \t-=_`") for cell in line.cells)
 
 
 def _split_off_header(

@@ -63,8 +63,10 @@ def _is_prompt(cell: str) -> bool:
     asks = cell.endswith(("?", ":")) or re.match(
         r"please (?:tell|describe|share)|tell us", cell, re.I
     )
-    own_words = re.search(r"\b(?:i|my|me)\b|^why (?:is|does|can|do you keep)", cell, re.I)
-    return bool(asks and _TO_THE_READER.search(cell) and not own_words)
+    own_words = re.search(
+        r"\b(?:i|my|me)\b|^(?:does|is|will) it\b|^why (?:is|does|can|do you keep)", cell, re.I
+    )
+    return bool(asks and len(cell) < 200 and _TO_THE_READER.search(cell) and not own_words)
 
 
 def _reads_as_review(cell: str) -> bool:
@@ -124,7 +126,10 @@ def find_header(lines: Sequence[Line], wanted: Sequence[str]) -> int | None:
         if index == 0 and len(cells) > 1 and filled(cells) == _positions(len(filled(cells))):
             return 0  # pandas numbers the columns that have no names
         own = signs(cells, rows[index + 1 :], wanted)
-        after_gap = index > 0 and lines[index].number > lines[index - 1].number + 1
+        # An empty line ends a preamble, but it may also stand between a header and its rows.
+        after_gap = index > 0 and _ends_at(lines[index - 1]) + 1 < lines[index].number
+        if best and best[0] == index - 1 and best[1].names_text:
+            after_gap = after_gap and (own.familiar or own.over_numbers > 0)
         is_lone_row = index == len(rows) - 1 and best is not None and not after_gap
         earlier = best[1] if best else None
         if own.could_be_header and not is_lone_row and _displaces(own, earlier, after_gap, reviews):
@@ -134,6 +139,10 @@ def find_header(lines: Sequence[Line], wanted: Sequence[str]) -> int | None:
         if reviews > _MOST_NOTES:
             break
     return best[0] if best else None
+
+
+def _ends_at(line: Line) -> int:
+    return line.number + sum(cell.count("\n") for cell in line.cells)
 
 
 def _positions(count: int) -> list[str]:
@@ -148,9 +157,7 @@ def _displaces(own: Signs, earlier: Signs | None, after_gap: bool, reviews: int)
     if own.names_text:
         is_as_sure = own.over_numbers > 0 or not earlier.over_numbers
         return after_gap or (is_as_sure and (own.width > 1 or not earlier.names_text))
-    if after_gap:
-        return own.familiar or own.over_numbers > 0 or not earlier.names_text
-    return own.over_numbers > 0 and (own.familiar or not earlier.familiar)
+    return after_gap or (own.over_numbers > 0 and (own.familiar or not earlier.familiar))
 
 
 def is_one_column(rows: Sequence[Sequence[str]], wanted: Sequence[str]) -> bool:

@@ -29,7 +29,7 @@ _ABOUT_THE_TEXT = _any_word(
 _FIELD = _any_word(
     r"product|stars?|label|sentiment|aspect|topic|term|customer|user|guest|shop|store|city|country"
     r"|room|plan|platform|version|summary|description|question|pros|cons|q ?\d+|datum|fecha"
-    r"|who|what|said"
+    r"|who|what"
 )
 _REPLY = _any_word(
     r"repl(?:y|ies|ied)|antwort|réponse du|respuesta del"

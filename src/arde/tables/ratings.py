@@ -8,7 +8,7 @@ from arde.tables.table import cell_text, name_words
 
 _TOP = 10
 _NUMBER = re.compile(
-    r"(?:rated )?(\d{1,2}(?:[.,]\d+)?)"
+    r"(?:rated )?(\d{1,2}(?:[.,]\d+)?(?:e[+-]?\d\d?)?)"
     r"(?: ?(?:/|out of|of) ?(?:5|10)(?:[.,]0)?)?"
     r"(?: ?(?:stars?|sterne?|étoiles?|estrellas?|points?|[★⭐*]))?"
     r"(?:(?: ?[-–:=.)] ?| \(?)[^\W\d]\D*)?"  # a scale's label: "10 - Extremely likely"

@@ -82,7 +82,8 @@ def _candidates(columns: list[_Column]) -> list[_Column]:
         terse = written or [c for c in named if c.blank or (c.words and not prose)]
         if terse:
             return list(dict.fromkeys([terse[0], *prose]))
-    pool = asked or prose or [c for c in columns if c.is_wordy] or [c for c in columns if c.words]
+    pool = asked or prose or [c for c in columns if c.is_wordy]
+    pool = pool or [c for c in columns if c.words and not names.is_familiar(c.asks)]
     return [c for c in pool if c.words * _CLEAR_LEAD > pool[0].words]
 
 

@@ -1,11 +1,12 @@
 """Surveying a workbook before the reader holds it, and refusing one that would not fit in memory.
 
 The reader fills the whole rectangle up to the farthest cell, so a tiny file can need gigabytes.
-It loads an xlsx file's sheets one by one, and an ods file's all at once.
+It loads an xlsx file's sheets one by one, and an xls or ods file's all at once.
 """
 
 import posixpath
 import re
+import struct
 import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,6 +22,9 @@ _FILLED_CELL = re.compile(_CELL)
 _FORMULA_CELL = re.compile(
     rb"(%s)\s*<f(?:[^<>]*/>|[^<>]*>[^<]*</f>)\s*(?:<v ?/>|<v>(0?)</v>)?\s*</c>" % _CELL
 )
+# The record in which a sheet of an xls file states its rows and its columns, each from and to.
+_XLS_DIMENSIONS = re.compile(rb"\x00\x02\x0e\x00(..\0\0..[\0\x01]\0.\0.[\0\x01])\0\0", re.DOTALL)
+_XLS_EXTENT = struct.Struct("<IIHH")
 
 
 @dataclass
@@ -43,6 +47,10 @@ def survey(path: Path, name: str) -> dict[str, SheetSurvey]:
     """Return what each sheet of an xlsx file holds, and nothing for other workbooks."""
     if not zipfile.is_zipfile(path):
         _check_bytes(name, path.stat().st_size)
+        extents = map(_XLS_EXTENT.unpack, _XLS_DIMENSIONS.findall(path.read_bytes()))
+        _check_total(
+            name, sum((b - a) * (d - c) for a, b, c, d in extents if a < b and c < d <= 256)
+        )
         return {}
     with zipfile.ZipFile(path) as archive:
         _check_bytes(name, sum(member.file_size for member in archive.infolist()))
@@ -65,6 +73,14 @@ def _check_bytes(name: str, size: int) -> None:
         raise ArdeError(
             f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES / 1e6:,.0f} MB. "
             "Save it as CSV, which has no such limit."
+        )
+
+
+def _check_total(name: str, cells: int) -> None:
+    if cells > MAX_WORKBOOK_CELLS:
+        raise ArdeError(
+            f"The sheets of {name} together reach past the limit of {MAX_WORKBOOK_CELLS:,} cells. "
+            "Delete stray cells, or save it as CSV."
         )
 
 
@@ -143,11 +159,7 @@ class _OdsScan:
         self.sheet.last_row = self.row
         self.sheet.last_column = max(self.sheet.last_column, self.column)
         self.sheet.check(self.name)
-        if self.earlier_cells + self.row * self.sheet.last_column > MAX_WORKBOOK_CELLS:
-            raise ArdeError(
-                f"The sheets of {self.name} together reach past the limit of "
-                f"{MAX_WORKBOOK_CELLS:,} cells. Delete stray cells, or save it as CSV."
-            )
+        _check_total(self.name, self.earlier_cells + self.row * self.sheet.last_column)
 
     def _text(self, text: str) -> None:
         self.size += len(text.strip()) * self.copies
