@@ -22,7 +22,7 @@ test-install:
 	.venv-base/bin/arde report .venv-base/results.xlsx
 	! .venv-base/bin/pip show --quiet torch
 
-# Needs Java 17 or later.
+# Needs Java 17 or 21.
 test-spark: .venv/spark
 	$(BIN)/pytest tests/spark
 

@@ -1,5 +1,7 @@
 """Results as an Excel workbook: counts, the lines, what outgrows a cell, and the conclusions."""
 
+import io
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -67,13 +69,14 @@ class _Sheets:
         self.add(self.header, [style] * len(self.header))
 
     def _write(self, column: int, cell: Any, style: Any) -> None:
+        text = cell_text(cell)
         if isinstance(cell, bool):
             self.sheet.write_boolean(self.row, column, cell, style)
         elif isinstance(cell, int | float) and abs(cell) < 1e15:  # Excel keeps 15 digits
             self.sheet.write_number(self.row, column, cell, style)
-        elif (text := cell_text(cell)).startswith("<r>") and text.endswith("</r>"):
-            # XlsxWriter would copy such a string into the sheet as raw XML.
-            self.sheet.write_rich_string(self.row, column, text[0], text[1], text[2:])
+        elif re.search(r"_x\w{4}_x\w{4}_", text):
+            # XlsxWriter escapes only the first of two such codes. In separate runs they need none.
+            self.sheet.write_rich_string(self.row, column, *re.split(r"(?<=_)(?=x)", text))
         elif text:
             self.sheet.write_string(self.row, column, text, style)
 
@@ -89,8 +92,8 @@ def write_xlsx(
             f"Excel holds {MAX_COLUMNS:,} columns, not {len(header):,}. Write CSV instead."
         )
     wide = {layout.text_column: 60, "quote": 60, "aspect": 22, "opinions": 26}
-    # The outer file reports a full disk as OSError; the library would wrap it.
-    with path.open("wb") as file, xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+    packed = io.BytesIO()  # on a full disk, the library's own zip file would print a traceback
+    with xlsxwriter.Workbook(packed, {"constant_memory": True}) as book:
         book.use_zip64()
         _write_summary(book, Summary.of(records))
         lines = _Sheets(book, LINES, header, [wide.get(n, min(30, len(n) + 6)) for n in header])
@@ -108,6 +111,7 @@ def write_xlsx(
             for continuation in rest:
                 long_text.add(continuation)
         _write_answers(book, (study or study_of(records, Questions())).answers)
+    path.write_bytes(packed.getbuffer())
 
 
 def _write_answers(book: Any, insights: Insights) -> None:

@@ -1,8 +1,10 @@
 """Running a model folder with ONNX Runtime."""
 
+import io
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
@@ -40,7 +42,12 @@ def open_session(model: str | bytes, device: str = "cpu") -> onnxruntime.Inferen
     options.log_severity_level = 4  # failures arrive as exceptions
     providers = [CUDA] * (device == "cuda") + ["CPUExecutionProvider"]
     # A fallback would announce itself on standard output, among the results.
-    return onnxruntime.InferenceSession(model, options, providers=providers, enable_fallback=False)
+    with redirect_stdout(io.StringIO()) if device == "cuda" else nullcontext():
+        session = onnxruntime.InferenceSession(
+            model, options, providers=providers, enable_fallback=False
+        )
+    session.disable_fallback()  # ONNX Runtime 1.20 ignores the keyword
+    return session
 
 
 def _others(own: Span, found: Sequence[Span], logits: Array) -> Array:
