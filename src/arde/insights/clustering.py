@@ -5,9 +5,10 @@ import numpy as np
 from arde.core.types import Array
 from arde.topics.encoder import unit
 
-FINE_CLUSTERS = 60
+_STARTS = 3
+_REFINEMENTS = 15
 SAME_THEME = 0.8  # two clusters whose centres have a higher cosine are one theme
-SAME_KIND = 0.42
+SAME_KIND = 0.42  # or whose members' mean cosine is higher, as small clusters have noisy centres
 SAME_PROBLEM = 0.5  # the least mean cosine between the two halves of a problem
 
 
@@ -16,25 +17,29 @@ def members_of(labels: Array) -> list[Array]:
 
 
 def broad_clusters(vectors: Array, weights: Array, most: int) -> list[Array]:
-    """Return at most `most` clusters that hold everything: k-means, then the nearest joined."""
+    """Return at most `most` clusters that hold everything: k-means, with any twins joined."""
     from sklearn.cluster import KMeans
 
     distinct = len(np.unique(vectors.round(4), axis=0))
-    count = min(FINE_CLUSTERS, distinct, round(2 * distinct**0.5))
-    fine = KMeans(count, n_init=2, random_state=0).fit(vectors, sample_weight=weights)
-    clusters = members_of(fine.labels_)
-    while len(clusters) > 1:
+    count = min(most, distinct, round(2 * distinct**0.5))
+    means = KMeans(count, n_init=_STARTS, random_state=0).fit(vectors, sample_weight=weights)
+    clusters = members_of(means.labels_)
+    # Findings will be placed by cosine, under which a diffuse cluster no longer takes all strays.
+    for _ in range(_REFINEMENTS):
+        centres = unit(np.array([weights[own] @ vectors[own] for own in clusters]))
+        clusters = members_of((vectors @ centres.T).argmax(axis=1))
+    return _joined(clusters, vectors, weights)
+
+
+def _joined(clusters: list[Array], vectors: Array, weights: Array) -> list[Array]:
+    while True:
         means = np.array([np.average(vectors[own], 0, weights[own]) for own in clusters])
-        # Small clusters have noisy centres, so they also join by their members' mean cosine.
-        closeness = np.maximum(
-            unit(means) @ unit(means).T / SAME_THEME, means @ means.T / SAME_KIND
-        )
-        likeness = np.triu(closeness + 9, 1) - 9
-        first, second = np.unravel_index(likeness.argmax(), likeness.shape)
-        if len(clusters) <= most and likeness[first, second] < 1:
-            break
+        cosines = unit(means) @ unit(means).T
+        likeness = np.triu(np.maximum(cosines / SAME_THEME, means @ means.T / SAME_KIND), 1)
+        if likeness.max() < 1:
+            return clusters
+        first, second = divmod(int(likeness.argmax()), len(clusters))
         clusters[first] = np.concatenate([clusters[first], clusters.pop(second)])
-    return clusters
 
 
 def tight_clusters(vectors: Array) -> list[Array]:

@@ -1,6 +1,6 @@
 """Finding themes among phrases, and describing each by examples, as a topics file would."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -10,19 +10,24 @@ from arde.insights.clustering import broad_clusters, representatives
 from arde.insights.meanings import Meanings
 from arde.insights.naming import ThemeNames
 from arde.text.terms import fold_term
+from arde.topics.lens import Lens
 from arde.topics.topic_set import TopicSet
-from arde.topics.vocabulary import WHOLE_THINGS, Scope, scope_of
+from arde.topics.vocabulary import PRODUCTS, Scope, content_words, scope_of
 
 GENERAL = "general opinion"
-THRESHOLD = 0.3  # a phrase that is less like every theme is left over
+THRESHOLD = 0.33  # a phrase that is less like every theme is left over
 EXAMPLES = 24
 _MAX_EXAMPLE = 120
+_CORE = 0.5
 _MAX_GENERAL = 3
+_APART_SHARE = 0.05
+_SOFTWARE = ["app", "application", "platform", "site", "website"]
 
 
 class Discovery:
     def __init__(self, meanings: Meanings, weights: Array, subjects: Sequence[str]) -> None:
         self._meanings, self._weights, self._subjects = meanings, weights, list(subjects)
+        self._lens = Lens(subjects)
         self._used: set[str] = set()  # a topics file may list each example only once
 
     def reserve(self, topics: TopicSet) -> None:
@@ -37,8 +42,11 @@ class Discovery:
         usable = short if len(short) >= count else usable
         if not usable:
             return []
-        vectors = self._meanings.vectors(phrases)
+        vectors = self._lens(self._meanings.vectors(phrases))
         centre = np.average(vectors, axis=0, weights=self._weights[phrases])
+        # The outskirts of a cluster would puzzle a reader, and draw in strangers.
+        usable.sort(key=lambda i: -float(vectors[i] @ centre))
+        usable = usable[: max(count, round(_CORE * len(usable)))]
         chosen = [texts[usable[i]] for i in representatives(vectors[usable], centre, count)]
         self._used.update(map(fold_term, chosen))
         return chosen
@@ -70,18 +78,24 @@ class Discovery:
         weights = self._weights[phrases]
         names = ThemeNames(self._meanings.at(phrases), weights, self._subjects)
         named: dict[str, list[int]] = defaultdict(list)
-        for members in broad_clusters(self._meanings.vectors(phrases), weights, most):
+        for members in broad_clusters(self._lens(self._meanings.vectors(phrases)), weights, most):
             named[names.name(members) or "miscellaneous"] += members.tolist()
         return {name: phrases[members] for name, members in named.items()}
 
     def _general(self, phrases: Array) -> dict[str, Array]:
         """Return general opinion, with that on a much-named thing apart: "great app"."""
-        things = WHOLE_THINGS | set(self._subjects)
-        terms = np.array([fold_term(p.term) for p in self._meanings.at(phrases)], dtype=object)
-        sizes = {term: self._weights[phrases[terms == term]].sum() for term in things & set(terms)}
-        least = max(20, 0.1 * self._weights[phrases].sum())
+        things = PRODUCTS | set(self._subjects)
+        named = (content_words(phrase.text) for phrase in self._meanings.at(phrases))
+        terms = np.array(
+            [next((w for w in words if w in things), "") for words in named], dtype=str
+        )
+        software = np.isin(terms, _SOFTWARE)
+        if software.any():
+            terms[software] = Counter(terms[software]).most_common(1)[0][0]
+        sizes = {term: self._weights[phrases[terms == term]].sum() for term in set(terms) - {""}}
+        least = max(20, _APART_SHARE * self._weights[phrases].sum())
         apart = sorted((t for t in sizes if sizes[t] >= least), key=lambda t: (-sizes[t], t))
         apart = apart[: _MAX_GENERAL - 1]
-        found = {f"{GENERAL} of the {term}": phrases[terms == term] for term in apart}
+        found = {f"{GENERAL}: {term}": phrases[terms == term] for term in apart}
         found[GENERAL] = phrases[~np.isin(terms, apart)]
         return {name: members for name, members in found.items() if len(members)}

@@ -3,12 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from arde.core.types import Array
 from arde.text.terms import bare_term, fold_term, fold_word
-from arde.topics.encoder import Phrase, bundled_encoder
+from arde.topics.encoder import Phrase
+from arde.topics.lens import Lens
 from arde.topics.vocabulary import (
     FUNCTION_WORDS,
     VERDICTS,
@@ -21,7 +23,8 @@ from arde.topics.vocabulary import (
 _MAX_NAME = 70
 _MAX_WORDS = 9
 _SHORTLIST = 20
-_WORD_COST = 0.012  # of cosine: of two names that fit, the shorter wins
+_WORD_COST = 0.018  # of cosine: of two names that fit, the shorter wins
+_TELLING_GAIN = 0.06
 _OPENING = re.compile(
     r"(?:(?:also|and|but|so|then|now|yet|plus|because|as|that|which|however|unfortunately|sadly"
     r"|just|only|honestly|the|this|my|your|our|their|a|an|it(?! (?:is|was|has)\b))\b[,\s]+)*",
@@ -49,6 +52,8 @@ class ThemeNames:
         written = [word.lower() for word in WORD.findall(phrase.text)]
         telling = set(content_words(phrase.text))
         found = {word: 0.4 for word in written if fold_word(word) in telling and len(word) > 2}
+        pairs = (pair for pair in pairwise(written) if pair[0] in found and pair[1] in found)
+        found |= {" ".join(pair): 0.45 for pair in list(pairs)}
         if 0 < len(phrase.term.split()) <= 3:
             found[bare_term(phrase.term)] = 1
         terms = {}
@@ -97,7 +102,9 @@ def _uncapitalised(words: str) -> str:
     return words if keeps_capital else words[0].lower() + words[1:]
 
 
-def problem_name(phrases: Sequence[Phrase], centre: Array, taken: Collection[str]) -> str:
+def problem_name(
+    phrases: Sequence[Phrase], lens: Lens, centre: Array, taken: Collection[str]
+) -> str:
     """Return the short wording that best says what these phrases, most typical first, share."""
     shared = Counter(word for phrase in phrases for word in set(content_words(phrase.text)))
 
@@ -111,7 +118,12 @@ def problem_name(phrases: Sequence[Phrase], centre: Array, taken: Collection[str
     shortlist = sorted(short, key=commonness, reverse=True)[:_SHORTLIST] + free[:1]
     if not shortlist:
         return f"{phrases[0].text[:_MAX_NAME]} ({len(taken) + 1})"
-    vectors = bundled_encoder().vectors([Phrase(wording) for wording in shortlist])
-    fit = vectors @ centre - _WORD_COST * np.array([len(w.split()) for w in shortlist])
+    fit = lens.of_texts(shortlist) @ centre + [_merit(wording, shared) for wording in shortlist]
     name = shortlist[int(fit.argmax())]
     return name if len(name) <= _MAX_NAME else name[:_MAX_NAME].rsplit(" ", 1)[0] + " …"
+
+
+def _merit(wording: str, shared: Counter[str]) -> float:
+    """Return more for "battery drains" than for "battery is rubbish", and less for length."""
+    telling = sum(shared[w] > 1 and w not in WHOLE_THINGS for w in set(content_words(wording)))
+    return _TELLING_GAIN * (telling > 1) - _WORD_COST * len(wording.split())

@@ -9,7 +9,8 @@ from arde.insights.clustering import representatives, tight_clusters
 from arde.insights.feedback import Feedback
 from arde.insights.meanings import Meanings
 from arde.insights.naming import problem_name
-from arde.topics.by_examples import BELONGS, centre_of
+from arde.topics.by_examples import BELONGS
+from arde.topics.lens import Lens
 
 EXAMPLES = 8
 _LEAST_SHARE = 0.001  # of reviews, for a new problem
@@ -21,8 +22,10 @@ _NONE = -1
 class Sorter:
     """A problem is its examples: the findings near their centre belong to it."""
 
-    def __init__(self, feedback: Feedback, meanings: Meanings, known: Mapping[str, list[str]]):
-        self._feedback, self._meanings = feedback, meanings
+    def __init__(
+        self, feedback: Feedback, meanings: Meanings, lens: Lens, known: Mapping[str, list[str]]
+    ):
+        self._feedback, self._meanings, self._lens = feedback, meanings, lens
         self.examples = dict(known)
         self.least = max(2, round(_LEAST_SHARE * len(feedback)))
 
@@ -42,7 +45,7 @@ class Sorter:
                 break
             candidates = [texts for texts, keep in zip(candidates, large, strict=True) if keep]
         for examples, own in zip(candidates, members, strict=True):
-            name = self._name(own, centre_of(examples))
+            name = self._name(own, self._lens.centre(examples))
             self.examples[name], sorted_[name] = examples, own
         return sorted_
 
@@ -53,7 +56,7 @@ class Sorter:
         """Return the examples of the clusters that the most reviews share."""
         phrase_of = self._feedback.findings.phrase[findings]
         phrases = self._meanings.sampled(phrase_of)[:_MAX_CLUSTERED]
-        vectors = self._meanings.vectors(phrases)
+        vectors = self._lens(self._meanings.vectors(phrases))
         clusters = tight_clusters(vectors)
         sizes = [self._reviews(findings[np.isin(phrase_of, phrases[own])]) for own in clusters]
         candidates = []
@@ -70,16 +73,16 @@ class Sorter:
         phrases = self._feedback.findings.phrase[findings]
         chosen = np.full(len(self._meanings.phrases), _NONE)
         if problems:
-            centres = np.array([centre_of(examples) for examples in problems])
+            centres = np.array([self._lens.centre(examples) for examples in problems])
             for part, vectors in self._meanings.chunks(np.unique(phrases)):
-                likeness = vectors @ centres.T
+                likeness = self._lens(vectors) @ centres.T
                 near = likeness.max(axis=1) >= BELONGS
                 chosen[part[near]] = likeness.argmax(axis=1)[near]
         return np.asarray(chosen[phrases])
 
     def _name(self, findings: Array, centre: Array) -> str:
         phrases = np.unique(self._feedback.findings.phrase[findings])[: 10 * _NAMED_FROM]
-        typical = np.argsort(-(self._meanings.vectors(phrases) @ centre), kind="stable")
+        typical = np.argsort(-(self._lens(self._meanings.vectors(phrases)) @ centre), kind="stable")
         return problem_name(
-            self._meanings.at(phrases[typical[:_NAMED_FROM]]), centre, self.examples
+            self._meanings.at(phrases[typical[:_NAMED_FROM]]), self._lens, centre, self.examples
         )

@@ -13,7 +13,7 @@ from arde.insights.quoting import typical_findings
 from arde.insights.themes import OTHER, Themes
 
 MAX_REQUESTS = 40
-_COMPLAINT_WEIGHT = 3  # against praise, in shaping the themes
+_COMPLAINT_WEIGHT = 2  # against praise, for a place in a large file's sample
 
 
 @dataclass(kw_only=True, eq=False)
@@ -47,10 +47,9 @@ class Sorting:
         self._feedback = feedback
         findings = feedback.findings
         urgency = np.where(findings.kind == PRAISE, 1, _COMPLAINT_WEIGHT)
-        # The root keeps one stock phrase from claiming a theme.
-        counts = np.bincount(findings.phrase)
-        weights = np.bincount(findings.phrase, urgency) / np.sqrt(counts)
-        self._meanings = Meanings(feedback.phrases, weights, feedback.questions.threads)
+        chances = np.bincount(findings.phrase, urgency)
+        self._meanings = Meanings(feedback.phrases, chances, feedback.questions.threads)
+        weights = np.sqrt(np.bincount(findings.phrase))  # so that a stock phrase claims no theme
         self._themes = themes = Themes(feedback, self._meanings, weights)
         self.ignored = [themes.names.index(name) for name in themes.topics.ignore]
         made = [self._theme(i) for i in range(len(themes.names)) if i not in self.ignored]
@@ -92,6 +91,7 @@ class Sorting:
     def _requests(self) -> list[Subject]:
         wanted = np.flatnonzero(~np.isin(self._themes.of_finding, self.ignored))
         asked = self._feedback.of_kind(wanted, REQUEST)
-        found = Sorter(self._feedback, self._meanings, {}).sort(asked, [], 1, MAX_REQUESTS)
+        sorter = Sorter(self._feedback, self._meanings, self._themes.problem_lens, {})
+        found = sorter.sort(asked, [], 1, MAX_REQUESTS)
         requests = [self._subject(name, findings, REQUEST) for name, findings in found.items()]
         return sorted(requests, key=lambda request: -len(request.askers))

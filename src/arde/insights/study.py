@@ -85,7 +85,7 @@ class Study:
         return round(max(0, harm) * len(subject.complainers) / len(self.feedback), 4)
 
     def _ranked(self) -> list[Subject]:
-        """Return the problems, and the themes whose complaints form none, the costliest first."""
+        """Return the problems, the costliest first, then the themes whose complaints form none."""
         candidates = [
             subject
             for theme in self.themes
@@ -93,7 +93,8 @@ class Study:
             if len(subject.complainers) and not theme.general and subject.name != OTHER
         ]
         return sorted(
-            candidates, key=lambda s: (-self._by_cost * (self._cost(s) or 0), -len(s.complainers))
+            candidates,
+            key=lambda s: (not s.theme, -self._by_cost * (self._cost(s) or 0), -len(s.complainers)),
         )
 
     def _rows(self, reviews: Array) -> list[int]:

@@ -12,6 +12,7 @@ from arde.insights.meanings import Meanings
 from arde.insights.problems import Sorter
 from arde.insights.subjects import find_subjects
 from arde.topics.by_examples import NO_TOPIC
+from arde.topics.lens import Lens
 from arde.topics.matching import Topics
 from arde.topics.topic_set import TopicSet
 from arde.topics.vocabulary import Scope, scope_of
@@ -36,7 +37,10 @@ class Themes:
         given = feedback.questions.topics
         self._subjects = self._whole_things(given)
         self._discovery = Discovery(meanings, weights, self._subjects)
-        self._sorter = Sorter(feedback, meanings, given.problems if given else {})
+        self.problem_lens = Lens.for_problems(self._subjects)
+        self._sorter = Sorter(
+            feedback, meanings, self.problem_lens, given.problems if given else {}
+        )
         self._known: dict[str, list[str]] = defaultdict(list)  # each theme's problems
         own, self.of_finding = self._own_topics(given)
         left = np.flatnonzero(self.of_finding == NO_TOPIC)

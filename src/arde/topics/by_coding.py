@@ -11,9 +11,10 @@ from arde.topics.encoder import Phrase, bundled_encoder, unit
 from arde.topics.phrases import clause_phrases, phrase_of_text
 from arde.topics.topic_set import TopicSet
 
-LEAST_CHANCE = 0.3
-STRENGTH = 10.0  # the inverse of the penalty on the weights
+LEAST_CHANCE = 0.15
+STRENGTH = 3.0  # the inverse of the penalty on the weights
 _ROUNDS = 3
+_SHARPNESS = 2  # of the revised shares
 _MAX_CLAUSES = 12  # of one review
 
 
@@ -60,7 +61,9 @@ class ByCoding:
                     self._known[rows], labels, sample_weight=weights
                 )
             columns = np.searchsorted(self._classifier.classes_, labels)
-            chances = self._classifier.predict_proba(self._known)[rows, columns] ** 2 + 1e-9
+            chances = (
+                self._classifier.predict_proba(self._known)[rows, columns] ** _SHARPNESS + 1e-9
+            )
 
     def choose(self, phrases: Sequence[Phrase], vectors: Array) -> Array:
         """Return the index of each phrase's topic, or NO_TOPIC."""

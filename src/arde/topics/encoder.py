@@ -11,14 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
-from arde.core.files import BUNDLED
 from arde.core.types import Array, Span
 from arde.scorers.onnx import open_session, usable_cores
+from arde.topics.vocabulary import FOLDER, without_names
 
-FOLDER = BUNDLED / "topics"
 WIDTH = 384
 MAX_CHARS = 400  # of one clause
-ASPECT_WEIGHT = 0.5
+ASPECT_WEIGHT = 0.3
 
 
 class Phrase(NamedTuple):
@@ -44,11 +43,14 @@ class Encoder:
     def __init__(self) -> None:
         self.tokenizer = Tokenizer.from_file(str(FOLDER / "tokenizer.json"))
         self._session = open_session(str(FOLDER / "model.onnx"))
+        # What all short texts share, and would make any two words seem alike.
+        self._common = np.load(FOLDER / "common.npy")
 
     def vector(self, phrase: Phrase) -> Array:
         """Return a unit vector that leans to the aspect, so that two in one clause can differ."""
-        whole, aspect = self.views(phrase)
-        return unit(whole + ASPECT_WEIGHT * aspect)
+        whole, aspect = self.views(Phrase(without_names(phrase.text), phrase.aspect))
+        vector = whole + ASPECT_WEIGHT * aspect
+        return unit(vector - (vector @ self._common) * self._common)
 
     def views(self, phrase: Phrase) -> tuple[Array, Array]:
         """Return the mean state of all tokens, and of the aspect's as they read in this clause."""

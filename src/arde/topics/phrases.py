@@ -8,7 +8,7 @@ from arde.core.types import Finding, Span
 from arde.text.clauses import text_clauses
 from arde.text.cleaning import clean
 from arde.topics.encoder import MAX_CHARS, Phrase
-from arde.topics.vocabulary import names_a_brand
+from arde.topics.vocabulary import WORD, is_name
 
 _BETWEEN_ITEMS = re.compile(r"\s*(?:,?\s*(?:and|or|&|/)|,)\s*(?:the\s+)?", re.IGNORECASE)
 
@@ -51,7 +51,14 @@ def _phrase(finding: Finding | FindingRecord, whole_list: Span) -> Phrase:
     term = finding.aspect.term[: MAX_CHARS // 2]
     text = clean((before + term + finding.text[end : end + MAX_CHARS])[:MAX_CHARS])
     phrase = Phrase(text, (len(before), len(before) + len(term)))
-    return Phrase(text) if names_a_brand(phrase) else phrase  # a name says nothing of the topic
+    return Phrase(text) if _names_a_brand(phrase) else phrase  # a name says nothing of the topic
+
+
+def _names_a_brand(phrase: Phrase) -> bool:
+    """Return whether the phrase's aspect is only a name."""
+    words = WORD.findall(phrase.term)
+    first = phrase.aspect is not None and not phrase.text[: phrase.aspect[0]].strip()
+    return bool(words) and all(is_name(word, first) for word in words)
 
 
 def phrase_of_text(text: str) -> Phrase:

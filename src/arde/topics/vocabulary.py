@@ -5,9 +5,10 @@ from collections.abc import Set
 from enum import IntEnum
 from functools import cache
 
+from arde.core.files import BUNDLED
 from arde.text.terms import fold_word
-from arde.topics.encoder import FOLDER, Phrase
 
+FOLDER = BUNDLED / "topics"
 WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 
 
@@ -46,10 +47,11 @@ VERDICTS = _folded("""
     superb terrible terrific thank thanks thankyou three thrilled top trash two unacceptable unhappy
     useless waste wonderful worse worst worthless wow zero
 """)
-# What almost any review may call the thing that it reviews, or its dealings with it.
-WHOLE_THINGS = _folded("""
-    app application bought brand business buy buying company experience guy item job place platform
-    product purchase purchased service site stuff time use used using website work worked
+# What almost any review may call the thing that it reviews, and then its dealings with it.
+PRODUCTS = _folded("app application brand company item platform product service site website")
+WHOLE_THINGS = PRODUCTS | _folded("""
+    bought business buy buying experience guy job place purchase purchased stuff time use used using
+    work worked
 """)
 
 
@@ -73,7 +75,7 @@ def is_name(word: str, first: bool) -> bool:
         return True
     if bare in _listed("words.txt"):
         return False
-    coded = word[0].isalpha() and word[-1].isdigit()  # "XM5"
+    coded = word[0].isalpha() and bare[-1].isdigit()  # "XM5"
     return coded or (word.istitle() and not first)
 
 
@@ -97,8 +99,7 @@ def scope_of(text: str, subjects: Set[str] = frozenset()) -> Scope:
     return Scope.SPECIFIC
 
 
-def names_a_brand(phrase: Phrase) -> bool:
-    """Return whether the phrase's aspect is only a name."""
-    words = WORD.findall(phrase.term)
-    first = phrase.aspect is not None and not phrase.text[: phrase.aspect[0]].strip()
-    return bool(words) and all(is_name(word, first) for word in words)
+def without_names(text: str) -> str:
+    """Return the text with the surest names blanked, unless it is nothing else."""
+    blanked = WORD.sub(lambda m: " " * len(m[0]) if is_name(m[0], first=True) else m[0], text)
+    return blanked if WORD.search(blanked) else text

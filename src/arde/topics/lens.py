@@ -1,0 +1,33 @@
+"""Looking past what many clauses share, so that they group by what differs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from arde.core.types import Array
+from arde.topics.encoder import WIDTH, Phrase, bundled_encoder, unit
+from arde.topics.phrases import phrase_of_text
+
+# With these in view, "the app crashes" is nearer "the app is dear" than "it keeps crashing".
+_BESIDE_THE_FAULT = ("app", "product", "terrible", "problem")
+
+
+class Lens:
+    """Takes the directions of some words out of vectors."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        vectors = bundled_encoder().vectors([Phrase(word) for word in dict.fromkeys(words)])
+        self._basis = np.linalg.qr(vectors.T)[0] if words else np.zeros((WIDTH, 0), np.float32)
+
+    @staticmethod
+    def for_problems(subjects: Sequence[str]) -> "Lens":
+        return Lens([*subjects, *_BESIDE_THE_FAULT])
+
+    def __call__(self, vectors: Array) -> Array:
+        return unit(vectors - vectors @ self._basis @ self._basis.T)
+
+    def of_texts(self, texts: Sequence[str]) -> Array:
+        return self(bundled_encoder().vectors([phrase_of_text(text) for text in texts]))
+
+    def centre(self, texts: Sequence[str]) -> Array:
+        return unit(self.of_texts(texts).sum(axis=0))
