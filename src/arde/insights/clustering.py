@@ -9,6 +9,7 @@ _STARTS = 3
 _REFINEMENTS = 15
 SAME_THEME = 0.8  # two clusters whose centres have a higher cosine are one theme
 SAME_KIND = 0.42  # or whose members' mean cosine is higher, as small clusters have noisy centres
+SAME_CENTRE = 0.65
 SAME_PROBLEM = 0.5  # the least mean cosine between the two halves of a problem
 
 
@@ -51,7 +52,14 @@ def tight_clusters(vectors: Array) -> list[Array]:
     joining = AgglomerativeClustering(
         n_clusters=None, metric="cosine", linkage="average", distance_threshold=1 - SAME_PROBLEM
     )
-    return members_of(joining.fit_predict(vectors))
+    clusters = members_of(joining.fit_predict(vectors))
+    # Wordings of one problem can be far apart one by one, and yet have near centres.
+    centres = unit(np.array([vectors[own].sum(axis=0) for own in clusters]))
+    if len(clusters) > 1:
+        joining.set_params(distance_threshold=1 - SAME_CENTRE)
+        groups = members_of(joining.fit_predict(centres))
+        clusters = [np.concatenate([clusters[index] for index in group]) for group in groups]
+    return clusters
 
 
 def representatives(vectors: Array, centre: Array, count: int) -> list[int]:

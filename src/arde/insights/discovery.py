@@ -27,7 +27,7 @@ _SOFTWARE = ["app", "application", "platform", "site", "website"]
 class Discovery:
     def __init__(self, meanings: Meanings, weights: Array, subjects: Sequence[str]) -> None:
         self._meanings, self._weights, self._subjects = meanings, weights, list(subjects)
-        self._lens = Lens(subjects)
+        self._lens = Lens.for_themes(subjects)
         self._used: set[str] = set()  # a topics file may list each example only once
 
     def reserve(self, topics: TopicSet) -> None:

@@ -13,6 +13,7 @@ from arde.topics.encoder import Phrase
 from arde.topics.lens import Lens
 from arde.topics.vocabulary import (
     FUNCTION_WORDS,
+    PRODUCTS,
     VERDICTS,
     WHOLE_THINGS,
     WORD,
@@ -41,7 +42,7 @@ class ThemeNames:
     """Names a cluster after the terms that are both common in it and rare outside it."""
 
     def __init__(self, phrases: Sequence[Phrase], weights: Array, subjects: Collection[str]):
-        self._vague = FUNCTION_WORDS | VERDICTS | WHOLE_THINGS | set(subjects)
+        self._vague = FUNCTION_WORDS | VERDICTS | (WHOLE_THINGS - PRODUCTS) | set(subjects)
         self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
         self._terms = [self._terms_of(phrase) for phrase in phrases]
         self._weights = weights
@@ -73,6 +74,8 @@ class ThemeNames:
     def name(self, members: Array) -> str:
         """Return one term, or two where the second says nearly as much. It may be empty."""
         scores = {k: n * (n / self._everywhere[k]) ** 0.5 for k, n in self._count(members).items()}
+        if not scores:
+            return ""
         best = sorted(scores, key=lambda key: (-scores[key], key))[:4]
         stems = {word[:4] for key in best[:1] for word in key.split()}
         others = [
@@ -81,6 +84,9 @@ class ThemeNames:
             if scores[key] > 0.5 * scores[best[0]] and stems.isdisjoint(w[:4] for w in key.split())
         ]
         chosen = best[:1] + others[:1]
+        # Two words that customers put together are one term: "charged twice".
+        pairs = (" ".join(chosen), " ".join(reversed(chosen)))
+        chosen = [key for key in pairs if scores.get(key, 0) > 0.3 * scores[best[0]]][:1] or chosen
         return ", ".join(self._spellings[key].most_common(1)[0][0] for key in chosen)
 
 

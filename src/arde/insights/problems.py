@@ -16,6 +16,7 @@ EXAMPLES = 8
 _LEAST_SHARE = 0.001  # of reviews, for a new problem
 _MAX_CLUSTERED = 5000  # the time and memory of clustering grow with its square
 _NAMED_FROM = 200
+_DOUBTFUL = 0.3  # the share of findings, least confident first, that never give the name
 _NONE = -1
 
 
@@ -81,6 +82,8 @@ class Sorter:
         return np.asarray(chosen[phrases])
 
     def _name(self, findings: Array, centre: Array) -> str:
+        confidence = self._feedback.findings.confidence[findings]
+        findings = findings[confidence >= np.quantile(confidence, _DOUBTFUL)]
         phrases = np.unique(self._feedback.findings.phrase[findings])[: 10 * _NAMED_FROM]
         typical = np.argsort(-(self._lens(self._meanings.vectors(phrases)) @ centre), kind="stable")
         return problem_name(

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from arde.text.terms import fold_word
-from arde.topics.vocabulary import FUNCTION_WORDS, VERDICTS, WHOLE_THINGS
+from arde.topics.vocabulary import FUNCTION_WORDS, PRODUCTS, VERDICTS, WHOLE_THINGS
 
 _MAX_TEXTS, _MAX_CHARS = 10_000, 1000
 _LEAST_COUNT, _LEAST_SHARE = 3, 0.005
@@ -33,7 +33,7 @@ def find_subjects(texts: Sequence[str]) -> list[str]:
     least = max(_LEAST_COUNT, _LEAST_SHARE * len(sample))
     return sorted(
         word
-        for word in seen.keys() - FUNCTION_WORDS - VERDICTS - WHOLE_THINGS - _PASSING
+        for word in seen.keys() - FUNCTION_WORDS - VERDICTS - (WHOLE_THINGS - PRODUCTS) - _PASSING
         if signs[word, "pointed at"] >= max(least, _POINTED_AT * seen[word])
         or signs[word, "capitalised"] >= max(least, _CAPITALISED * signs[word, "inside"])
     )

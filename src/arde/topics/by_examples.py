@@ -49,7 +49,8 @@ class ByExamples:
         # A topic's name gives way to the same word listed elsewhere.
         places.sort(key=lambda place: lists[place[0]][place[1]] not in topics.examples)
         self._listed = {fold_term(clean(lists[topic][i])): (topic, i) for topic, i in places}
-        self._lens, self._problem_lens = Lens(topics.subjects), Lens.for_problems(topics.subjects)
+        self._lens = Lens.for_themes(topics.subjects)
+        self._problem_lens = Lens.for_problems(topics.subjects)
         self._vectors = [self._lens.of_texts(texts) for texts in lists]
         self._general = np.array([name in topics.general for name in topics.examples])
         self._takes_verdicts = np.array([any(map(_is_verdict, texts)) for texts in lists])

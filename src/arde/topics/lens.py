@@ -7,9 +7,9 @@ import numpy as np
 from arde.core.types import Array
 from arde.topics.encoder import WIDTH, Phrase, bundled_encoder, unit
 from arde.topics.phrases import phrase_of_text
+from arde.topics.vocabulary import PRODUCTS
 
-# With these in view, "the app crashes" is nearer "the app is dear" than "it keeps crashing".
-_BESIDE_THE_FAULT = ("app", "product", "terrible", "problem")
+_BESIDE_THE_FAULT = ("terrible", "problem")
 
 
 class Lens:
@@ -20,7 +20,13 @@ class Lens:
         self._basis = np.linalg.qr(vectors.T)[0] if words else np.zeros((WIDTH, 0), np.float32)
 
     @staticmethod
+    def for_themes(subjects: Sequence[str]) -> "Lens":
+        """Return a lens without the product's own names. "App" or "service" may be a theme."""
+        return Lens([word for word in subjects if word not in PRODUCTS])
+
+    @staticmethod
     def for_problems(subjects: Sequence[str]) -> "Lens":
+        """Return one in which "the app crashes" is near "it crashes", and not "the app is bad"."""
         return Lens([*subjects, *_BESIDE_THE_FAULT])
 
     def __call__(self, vectors: Array) -> Array:
