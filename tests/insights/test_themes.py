@@ -148,3 +148,8 @@ def test_rows_that_cannot_count_are_named_and_left_out():
     assert (counts.total, counts.copies, counts.duplicates) == (7, 1, 1)
     assert (counts.blank, counts.unreadable, counts.failed) == (1, 1, 1)
     assert any("(fr)" in note and "--model multilingual" in note for note in insights.notes)
+
+
+def test_a_note_warns_that_themes_are_made_for_english():
+    french = replace(review(1, "-Livraison en retard"), language="fr")
+    assert "not in English" in studied([french]).answers.notes[0]

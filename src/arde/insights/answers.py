@@ -8,6 +8,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+OTHER = "(other)"  # the theme of what fits no other
+
 
 class RowCounts(Struct):
     total: int = 0

@@ -33,29 +33,34 @@ class Discovery:
     def reserve(self, topics: TopicSet) -> None:
         self._used |= {fold_term(text) for texts in topics.examples.values() for text in texts}
 
-    def examples(self, phrases: Array, count: int = EXAMPLES) -> list[str]:
+    def examples(self, phrases: Array) -> list[str]:
         """Return texts that stand for these sampled phrases, short ones where there are enough."""
         texts = [" ".join(phrase.text.split()) for phrase in self._meanings.at(phrases)]
         free = {fold_term(text): i for i, text in enumerate(texts) if text}
         usable = [i for key, i in free.items() if key not in self._used]
         short = [i for i in usable if len(texts[i]) <= _MAX_EXAMPLE]
-        usable = short if len(short) >= count else usable
+        usable = short if len(short) >= EXAMPLES else usable
         if not usable:
             return []
         vectors = self._lens(self._meanings.vectors(phrases))
         centre = np.average(vectors, axis=0, weights=self._weights[phrases])
         # The outskirts of a cluster would puzzle a reader, and draw in strangers.
         usable.sort(key=lambda i: -float(vectors[i] @ centre))
-        usable = usable[: max(count, round(_CORE * len(usable)))]
-        chosen = [texts[usable[i]] for i in representatives(vectors[usable], centre, count)]
+        usable = usable[: max(EXAMPLES, round(_CORE * len(usable)))]
+        chosen = [texts[usable[i]] for i in representatives(vectors[usable], centre, EXAMPLES)]
         self._used.update(map(fold_term, chosen))
         return chosen
 
-    def themes(self, phrases: Array, most: int, taken: Collection[str]) -> TopicSet:
-        """Return at most `most` themes of these sampled phrases, and a few of general opinion."""
+    def themes(
+        self, phrases: Array, most: int, taken: Collection[str], cohesion: float
+    ) -> TopicSet:
+        """Return at most `most` themes of these sampled phrases, and a few of general opinion.
+
+        `cohesion` is the least mean cosine between the phrases of a theme.
+        """
         subjects = set(self._subjects)
         scopes = np.array([scope_of(p.text, subjects) for p in self._meanings.at(phrases)])
-        found = self._specific(phrases[scopes == Scope.SPECIFIC], most)
+        found = self._specific(phrases[scopes == Scope.SPECIFIC], most, cohesion)
         general = self._general(phrases[scopes != Scope.SPECIFIC])
         examples, general_names = {}, []
         for name, members in [*general.items(), *found.items()]:
@@ -72,14 +77,16 @@ class Discovery:
             names_count=False,
         )
 
-    def _specific(self, phrases: Array, most: int) -> dict[str, Array]:
+    def _specific(self, phrases: Array, most: int, cohesion: float) -> dict[str, Array]:
         if not len(phrases):
             return {}
         weights = self._weights[phrases]
         names = ThemeNames(self._meanings.at(phrases), weights, self._subjects)
         named: dict[str, list[int]] = defaultdict(list)
-        for members in broad_clusters(self._lens(self._meanings.vectors(phrases)), weights, most):
-            named[names.name(members) or "miscellaneous"] += members.tolist()
+        vectors = self._lens(self._meanings.vectors(phrases))
+        for members in broad_clusters(vectors, weights, most):
+            if np.sum(vectors[members].mean(axis=0) ** 2) >= cohesion:
+                named[names.name(members) or "miscellaneous"] += members.tolist()
         return {name: phrases[members] for name, members in named.items()}
 
     def _general(self, phrases: Array) -> dict[str, Array]:

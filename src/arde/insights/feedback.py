@@ -46,7 +46,7 @@ class Findings(NamedTuple):
     topic: Array  # an index into Feedback.stored_topics, or -1
 
 
-def _people(records: Iterable[Record]) -> Iterator[list[Record]]:
+def people(records: Iterable[Record]) -> Iterator[list[Record]]:
     """Yield each row's records, one for each text column."""
     person: list[Record] = []
     for record in records:
@@ -66,14 +66,15 @@ def _fingerprint(text: str) -> bytes:
 
 class Feedback:
     def __init__(self, records: Iterable[Record], questions: Questions) -> None:
-        people = _people(records)
-        sample = list(islice(people, SAMPLE_ROWS))
+        rows = people(records)
+        sample = list(islice(rows, SAMPLE_ROWS))
         if not sample:
             raise ArdeError(f"{questions.source} holds no results. Run `arde analyze` again.")
         self.model, self.lambda_ = sample[0][0].model, sample[0][0].lambda_
         self.questions = questions.completed([person[0].fields for person in sample])
         self.counts = RowCounts()
         self.languages: Counter[str] = Counter()  # of the rows that the model cannot read
+        self.not_english = 0  # among the reviews that are counted
         self.failures: list[str] = []
         self.texts: list[Text] = []
         self._rows = array("q")
@@ -83,7 +84,7 @@ class Feedback:
         self._topics: dict[str, int] = {}
         self._seen: set[bytes] = set()
         self._found = array("i")
-        for person in chain(sample, people):
+        for person in chain(sample, rows):
             self._add(person)
         self.rows = np.array(self._rows, dtype=np.int64)
         self.phrases, self.stored_topics = list(self._phrases), list(self._topics)
@@ -126,6 +127,7 @@ class Feedback:
         else:
             for record in usable:
                 self._add_text(record)
+            self.not_english += any(record.language not in (None, "en") for record in usable)
             self._rows.append(person[0].row)
             for column, cells in self._cells.items():
                 cells.append(cell_text(person[0].fields.get(column)))

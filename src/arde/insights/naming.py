@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from arde.core.types import Array
+from arde.text.quotes import excerpt
 from arde.text.terms import bare_term, fold_term, fold_word
 from arde.topics.encoder import Phrase
 from arde.topics.lens import Lens
@@ -77,11 +78,11 @@ class ThemeNames:
         if not scores:
             return ""
         best = sorted(scores, key=lambda key: (-scores[key], key))[:4]
-        stems = {word[:4] for key in best[:1] for word in key.split()}
+        stems = {word[:3] for key in best[:1] for word in key.split()}
         others = [
             key
             for key in best[1:]
-            if scores[key] > 0.5 * scores[best[0]] and stems.isdisjoint(w[:4] for w in key.split())
+            if scores[key] > 0.5 * scores[best[0]] and stems.isdisjoint(w[:3] for w in key.split())
         ]
         chosen = best[:1] + others[:1]
         # Two words that customers put together are one term: "charged twice".
@@ -118,15 +119,14 @@ def problem_name(
         words = set(content_words(wording))
         return sum(shared[word] - 1 for word in words) / (len(words) + 1)
 
-    wordings = list(dict.fromkeys(w for phrase in phrases for w in _wordings(phrase.text)))
+    wordings = dict.fromkeys(excerpt(w, _MAX_NAME) for p in phrases for w in _wordings(p.text))
     free = [wording for wording in wordings if wording not in taken]
-    short = [w for w in free if 2 <= len(w.split()) <= _MAX_WORDS and len(w) <= _MAX_NAME]
+    short = [w for w in free if 2 <= len(w.split()) <= _MAX_WORDS and not w.endswith("…")]
     shortlist = sorted(short, key=commonness, reverse=True)[:_SHORTLIST] + free[:1]
     if not shortlist:
         return f"{phrases[0].text[:_MAX_NAME]} ({len(taken) + 1})"
     fit = lens.of_texts(shortlist) @ centre + [_merit(wording, shared) for wording in shortlist]
-    name = shortlist[int(fit.argmax())]
-    return name if len(name) <= _MAX_NAME else name[:_MAX_NAME].rsplit(" ", 1)[0] + " …"
+    return shortlist[int(fit.argmax())]
 
 
 def _merit(wording: str, shared: Counter[str]) -> float:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from arde.core.types import Array
-from arde.insights.answers import Effect
+from arde.insights.answers import OTHER, Effect
 from arde.insights.feedback import COMPLAINT, PRAISE, REQUEST, Feedback
 from arde.insights.meanings import Meanings
 from arde.insights.problems import Sorter
 from arde.insights.quoting import typical_findings
-from arde.insights.themes import OTHER, Themes
+from arde.insights.themes import Themes
 
 MAX_REQUESTS = 40
 _COMPLAINT_WEIGHT = 2  # against praise, for a place in a large file's sample

@@ -7,6 +7,7 @@ import numpy as np
 from arde.core.record import Record
 from arde.core.types import Array
 from arde.insights import answers
+from arde.insights.answers import OTHER
 from arde.insights.changes import find_steps
 from arde.insights.effects import estimate
 from arde.insights.feedback import COMPLAINT, Feedback
@@ -16,16 +17,16 @@ from arde.insights.questions import Questions
 from arde.insights.ratings import Ratings
 from arde.insights.significance import LEAST_REVIEWS
 from arde.insights.sorting import Sorting, Subject
-from arde.insights.themes import OTHER
 from arde.insights.wording import row_notes
 from arde.text.quotes import excerpt, readable
 
 _MAX_QUOTE = 300
+_FOREIGN_SHARE = 0.05
 
 
 def study_of(records: Iterable[Record], questions: Questions) -> "Study":
     """Return the study of these records, which are read once."""
-    import sklearn.cluster  # noqa: F401  (its thread pools must exist before they can be limited)
+    import sklearn.cluster  # noqa: F401  (a thread pool must exist before it can be limited)
     from threadpoolctl import threadpool_limits
 
     feedback = Feedback(records, questions)
@@ -178,6 +179,11 @@ class Study:
         feedback, ratings = self.feedback, self.ratings
         subjects = [*self.themes, *self.problems]
         notes = row_notes(feedback.counts, feedback.languages) + self.timeline.notes
+        if feedback.not_english > _FOREIGN_SHARE * len(feedback):
+            notes.append(
+                f"{feedback.not_english:,} of the reviews are not in English. Their sentiment "
+                "counts, but themes are made for English: translate them for better ones."
+            )
         return answers.Insights(
             reviews=len(feedback),
             complaining=int(self.complains.sum()),
@@ -193,7 +199,12 @@ class Study:
                 key=lambda c: (c.until is not None, c.kind == "fell", -abs(c.after - c.before)),
             ),
             differences=sorted(
-                self._differences(subjects), key=lambda d: d.rest * d.reviews - d.complaints
+                self._differences(subjects),
+                key=lambda d: (
+                    d.share < d.rest,
+                    not d.theme,
+                    -abs(d.complaints - d.rest * d.reviews),
+                ),
             ),
             requests=[
                 answers.Request(

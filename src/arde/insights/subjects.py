@@ -8,7 +8,8 @@ from arde.text.terms import fold_word
 from arde.topics.vocabulary import FUNCTION_WORDS, PRODUCTS, VERDICTS, WHOLE_THINGS
 
 _MAX_TEXTS, _MAX_CHARS = 10_000, 1000
-_LEAST_COUNT, _LEAST_SHARE = 3, 0.005
+_LEAST_COUNT, _LEAST_SHARE = 3, 0.01
+_MOST = 8
 _POINTED_AT, _CAPITALISED = 0.15, 0.5
 _WORD = re.compile(r"(?:\b([Tt]his|[Tt]hese) |(?<=[a-z,] )())?\b([A-Za-z]{3,30})\b")
 _PASSING = {"day", "evening", "feature", "month", "morning", "new", "update", "version", "week"}
@@ -31,9 +32,10 @@ def find_subjects(texts: Sequence[str]) -> list[str]:
             signs[word, "inside"] += match[2] is not None
             signs[word, "capitalised"] += match[2] is not None and match[3].istitle()
     least = max(_LEAST_COUNT, _LEAST_SHARE * len(sample))
-    return sorted(
+    found = sorted(
         word
         for word in seen.keys() - FUNCTION_WORDS - VERDICTS - (WHOLE_THINGS - PRODUCTS) - _PASSING
         if signs[word, "pointed at"] >= max(least, _POINTED_AT * seen[word])
         or signs[word, "capitalised"] >= max(least, _CAPITALISED * signs[word, "inside"])
     )
+    return sorted(sorted(found, key=lambda word: -seen[word])[:_MOST])

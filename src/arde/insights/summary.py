@@ -2,26 +2,20 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
 from arde.core.record import AspectRecord, Record
+from arde.insights.feedback import people
 from arde.text.quotes import excerpt, readable
 from arde.text.terms import bare_term, fold_term
 
 NO_TOPIC = "(no topic)"
-WITH_ASPECT, NO_ASPECT, BLANK, FAILED = range(4)
 _MAX_NAME = 60
 _MAX_WORDINGS = 200  # kept for each aspect, so that memory does not grow with the input
 # A few words that do not break off in mid-phrase.
 _STANDS_ALONE = re.compile(r"(?:\S{1,20} ){0,3}(?!(?:a|an|and|for|in|my|of|the|to|with)$)\S{1,20}")
-
-
-def row_kind(record: Record) -> int:
-    if record.error:
-        return FAILED
-    return WITH_ASPECT if record.aspects else NO_ASPECT if record.text.strip() else BLANK
 
 
 def aspect_key(aspect: AspectRecord) -> str:
@@ -81,17 +75,19 @@ class Summary:
     @classmethod
     def of(cls, records: Iterable[Record]) -> "Summary":
         summary = cls()
-        for record in records:
-            summary.add(record)
+        for person in people(records):
+            summary._add(person)
         return summary
 
-    def add(self, record: Record) -> None:
+    def _add(self, person: Sequence[Record]) -> None:
+        answered = [record for record in person if record.answered and not record.error]
+        aspects = [aspect for record in answered if record.readable for aspect in record.aspects]
+        failed = any(record.error for record in person)
         self.reviews += 1
-        kind = row_kind(record)
-        self.failed += kind == FAILED
-        self.blank += kind == BLANK
-        self.without_aspect += kind == NO_ASPECT
-        for aspect in record.aspects:
+        self.failed += failed
+        self.blank += not answered and not failed
+        self.without_aspect += bool(answered) and not aspects
+        for aspect in aspects:
             self.aspects[aspect_key(aspect)].add(bare_term(readable(aspect.term)), aspect)
             topic = aspect.topic or NO_TOPIC
             self._topics[topic].add(topic, aspect)

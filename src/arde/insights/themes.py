@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from arde.core.types import Array
+from arde.insights.answers import OTHER
 from arde.insights.discovery import Discovery
 from arde.insights.feedback import COMPLAINT, Feedback
 from arde.insights.meanings import Meanings
@@ -18,11 +19,11 @@ from arde.topics.topic_set import TopicSet
 from arde.topics.vocabulary import Scope, scope_of
 
 MAX_FOUND = 26  # with general opinion and OTHER, at most 30
-MAX_SUGGESTED = 10
+MAX_SUGGESTED = 20
 MAX_PROBLEMS = 150
 MAX_NEW_PROBLEMS = 15  # in each of the user's topics
-OTHER = "(other)"
 _MOSTLY = 0.7
+_SUGGESTED_COHESION = 0.2  # what good topics leave over is mostly odds and ends
 
 
 class Themes:
@@ -50,6 +51,8 @@ class Themes:
         self.of_finding[left] = np.where(
             chosen == NO_TOPIC, len(self.names) - 1, chosen + len(own.names)
         )
+        placed = {name for names in self._known.values() for name in names}
+        self._known[OTHER] = [name for name in found.problems if name not in placed]
         self.own = set(own.names)
         self.general = {*own.general, *found.general}
         if own.names_count:
@@ -86,6 +89,7 @@ class Themes:
             self._meanings.sampled(self._feedback.findings.phrase[findings]),
             MAX_SUGGESTED if own.names else MAX_FOUND,
             taken=[*own.names, OTHER],
+            cohesion=_SUGGESTED_COHESION if own.names else 0,
         )
         complaints = self._specific_complaints(findings)
         names = self._sorter.sort(complaints, [], self._sorter.least, MAX_PROBLEMS)

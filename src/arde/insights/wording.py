@@ -4,7 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TypeVar
 
-from arde.insights.answers import Change, Difference, Effect, Insights, Priority, Rating, RowCounts
+from arde.insights.answers import (
+    OTHER,
+    Change,
+    Difference,
+    Effect,
+    Insights,
+    Priority,
+    Rating,
+    RowCounts,
+)
 
 CAUTION = "An effect on the rating is an association, with the other complaints held equal."
 _Line = TypeVar("_Line", Change, Difference)
@@ -103,9 +112,9 @@ def headline(lines: Sequence[_Line], insights: Insights) -> list[_Line]:
         return line.theme, line.value, line.share > line.rest
 
     explained = {story(line) for line in lines if line.problem}
-    general = {theme.name for theme in insights.themes if theme.general}
+    vague = {OTHER, *(theme.name for theme in insights.themes if theme.general)}
     return [
         line
         for line in lines
-        if line.theme not in general and (line.problem or story(line) not in explained)
+        if line.problem or (line.theme not in vague and story(line) not in explained)
     ]

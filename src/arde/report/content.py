@@ -9,12 +9,11 @@ import numpy as np
 
 from arde.core.types import Array
 from arde.insights import wording
-from arde.insights.answers import Change, Difference
+from arde.insights.answers import OTHER, Change, Difference
 from arde.insights.feedback import COMPLAINT, PRAISE, REQUEST, Feedback
 from arde.insights.groups import LEAST_GROUP
 from arde.insights.sorting import Subject
 from arde.insights.study import Study
-from arde.insights.themes import OTHER
 from arde.report.reviews import sampled_reviews
 from arde.text.quotes import excerpt
 from arde.text.terms import bare_term, fold_term

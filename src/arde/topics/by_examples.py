@@ -20,7 +20,7 @@ THRESHOLD = 0.25  # benchmarks/topics.py --choosing shows its choice
 # the clause, the topic's other examples give the score, and the word adds a bonus and a floor.
 ASPECT_BONUS, ASPECT_FLOOR = 0.2, 0.4
 CLAUSE_BONUS = 0.08
-BELONGS = 0.6  # the least cosine between a complaint and its problem's centre
+BELONGS = 0.56  # the least cosine between a complaint and its problem's centre
 _LISTED_WORDS = 3  # a longer example is only compared by its meaning
 
 

@@ -41,7 +41,7 @@ class Encoder:
     """One phrase a call, because dynamic int8 would let a batch's neighbours change a vector."""
 
     def __init__(self) -> None:
-        self.tokenizer = Tokenizer.from_file(str(FOLDER / "tokenizer.json"))
+        self._tokenizer = Tokenizer.from_file(str(FOLDER / "tokenizer.json"))
         self._session = open_session(str(FOLDER / "model.onnx"))
         # What all short texts share, and would make any two words seem alike.
         self._common = np.load(FOLDER / "common.npy")
@@ -54,7 +54,7 @@ class Encoder:
 
     def views(self, phrase: Phrase) -> tuple[Array, Array]:
         """Return the mean state of all tokens, and of the aspect's as they read in this clause."""
-        tokens = self.tokenizer.encode(phrase.text)
+        tokens = self._tokenizer.encode(phrase.text)
         ids = np.array([tokens.ids[:512]], dtype=np.int64)
         states = self._session.run(None, {"ids": ids, "type_ids": np.zeros_like(ids)})[0][0]
         start, end = phrase.aspect or (0, 0)

@@ -50,8 +50,8 @@ VERDICTS = _folded("""
 # What almost any review may call the thing that it reviews, and then its dealings with it.
 PRODUCTS = _folded("app application brand company item platform product service site website")
 WHOLE_THINGS = PRODUCTS | _folded("""
-    bought business buy buying experience guy job place purchase purchased stuff time use used using
-    work worked
+    bought business buy buying experience guy job money place purchase purchased stuff time use used
+    using work worked
 """)
 
 
