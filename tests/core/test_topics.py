@@ -54,6 +54,7 @@ def shop():
         ("Support never replied to my ticket", ["Support"], ["helpdesk"]),
         ("We waited an hour", [], ["speed"]),
         ("Great speakers and packaging", ["speakers", "packaging"], ["sound", "delivery"]),
+        ("The courier dropped the speaker", ["courier", "speaker"], ["delivery", "sound"]),
         ("I love Bose", ["Bose"], [None]),
         ("Amazon is the worst", ["Amazon"], [None]),
         ("Amazon lost my package", ["Amazon"], ["delivery"]),

@@ -81,6 +81,15 @@ def test_the_first_screen_says_what_to_fix_for_how_many_and_what_changed(year):
     assert year.requested == [year.url]
 
 
+def test_problems_come_before_a_theme_of_unlike_complaints_with_or_without_a_filter(show):
+    said = ["Too salty", "Served cold", "Tiny portions", *CHARGED[:2]]
+    records = [review(n, f"-{s}", topic="ab"[n > 2], shop="A") for n, s in enumerate(said)]
+    page = show(records, by="shop")
+    for shop in ("", "A"):
+        page.select_option("#group", shop)
+        expect(page.locator("#priorities b")).to_have_text(["2", "3"])
+
+
 def test_the_address_and_a_saved_copy_keep_the_view(year, tmp_path):
     year.select_option("#group", "kettle")
     year.select_option("#from", "Nov 2026")

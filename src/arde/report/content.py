@@ -98,7 +98,7 @@ def _subject(study: Study, subject: Subject, kind: str) -> dict[str, Any]:
         "general": subject.general,
         "other": kind == "theme" and subject.name == OTHER,
         "suggested": subject.suggested,
-        "fixable": subject in study.fix_first,
+        "rank": study.fix_first.index(subject) + 1 if subject in study.fix_first else None,
         "effect": msgspec.to_builtins(effect),
         "effectWords": wording.effect_words(effect, study.answers.rating),
         "npsEffect": on_nps.points if on_nps and on_nps.clear else None,

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from arde.core.types import Array
 from arde.text.cleaning import clean
 from arde.text.terms import fold_term
-from arde.topics.encoder import Phrase, bundled_encoder, unit
+from arde.topics.encoder import WIDTH, Phrase, bundled_encoder, unit
 from arde.topics.lens import Lens
 from arde.topics.phrases import phrase_of_text
 from arde.topics.topic_set import TopicSet
@@ -20,6 +21,7 @@ THRESHOLD = 0.25  # benchmarks/topics.py --choosing shows its choice
 # the clause, the topic's other examples give the score, and the word adds a bonus and a floor.
 ASPECT_BONUS, ASPECT_FLOOR = 0.2, 0.4
 CLAUSE_BONUS = 0.08
+TERM_WEIGHT = 0.5  # people write topics as words, so the aspect as a word counts again
 BELONGS = 0.56  # the least cosine between a complaint and its problem's centre
 _LISTED_WORDS = 3  # a longer example is only compared by its meaning
 
@@ -30,6 +32,11 @@ def _likeness(vectors: Array, examples: Array) -> Array:
     return np.asarray((nearest + vectors @ unit(examples.sum(axis=0))) / 2)
 
 
+@lru_cache(maxsize=16384)
+def _term_vector(term: str) -> Array:
+    return bundled_encoder().vector(Phrase(term)) if term else np.zeros(WIDTH, dtype=np.float32)
+
+
 def _is_verdict(example: str) -> bool:
     has_verdict = not VERDICTS.isdisjoint(fold_term(example).split())
     return has_verdict and scope_of(clean(example)) is not Scope.SPECIFIC
@@ -38,6 +45,7 @@ def _is_verdict(example: str) -> bool:
 class ByExamples:
     def __init__(self, topics: TopicSet) -> None:
         self._threshold = THRESHOLD if topics.threshold is None else topics.threshold
+        self._written = topics.names_count  # by a person, and not saved from themes
         self._subjects = {word for term in topics.subjects for word in fold_term(term).split()}
         lists = [
             list({fold_term(clean(text)): text for text in [*examples, name]}.values())
@@ -82,6 +90,8 @@ class ByExamples:
 
     def _scores(self, phrases: Sequence[Phrase], vectors: Array) -> tuple[Array, Array]:
         """Return each phrase's score for each topic, and whether the phrase is specific."""
+        if self._written:
+            vectors = vectors + TERM_WEIGHT * np.array([_term_vector(p.term) for p in phrases])
         vectors = self._lens(vectors)
         scores = np.stack([_likeness(vectors, own) for own in self._vectors], axis=1).astype(float)
         listed = np.zeros(scores.shape, dtype=bool)

@@ -12,7 +12,7 @@ function story(subject) {
   const group = data.differences.find((line) => line.subject === subject.index && line.more);
   const nps = subject.npsEffect ? `, and their NPS is ${Math.abs(Math.round(subject.npsEffect))} ${subject.npsEffect < 0 ? "lower" : "higher"}` : "";
   return [
-    subject.effectWords && `Those who complain of it rate ${subject.effectWords}${nps}.`,
+    subject.effectWords && `Such reviews rate ${subject.effectWords}${nps}.`,
     change && sentence(`it ${change.kind === "appeared" ? "is " : ""}${change.words}`),
     group && `It stands out for ${group.group}: ${group.words}.`,
   ].filter(Boolean).join(" ");
@@ -36,12 +36,13 @@ function priorityItem(selection, { subject, complaints }, rank) {
   const quotes = quotesFor(selection, subject, "complaints").slice(0, 3).map(({ source, shown }) => clauseOf(source, shown[0]));
   const quote = quotes.find((text) => !folded(text).includes(folded(subject.name))) ?? quotes[0];
   const change = data.changes.find((line) => line.subject === subject.index);
+  const theme = data.subjects[subject.theme]?.name;
   return el("div", { class: "item" }, el("span", { class: "rank" }, rank),
     el("div", {},
       el("div", { class: "heading" },
         el("span", {}, subjectLink(subject), " ", change && el("span", { class: `badge ${change.kind}` }, change.kind === "appeared" ? "new" : change.kind)),
         el("span", {}, el("b", {}, number(complaints)), el("small", {}, ` of ${counted(selection.size, "review")}`))),
-      el("small", {}, [data.subjects[subject.theme]?.name, subject.effectWords].filter(Boolean).join(" · ")),
+      el("small", {}, [theme !== subject.name && theme, subject.effectWords].filter(Boolean).join(" · ")),
       quote && el("q", { dir: "auto" }, quote)));
 }
 

@@ -82,12 +82,13 @@ function wilson(hits, total) {
 /** Points of rating, counted so that worse is more. */
 const harm = (points) => (data.rating.higher_is_better ? -points : points);
 
-/** What can be fixed, by the reviews that complain of it times its effect in the whole file. */
+/** What can be fixed. Under a filter it is ranked again as study.py would, with the whole file's effects. */
 function priorities(selection) {
   const cost = ({ subject, complaints }) =>
     data.rankedByCost && subject.effect ? complaints * Math.max(0, harm(subject.effect.points)) : 0;
-  const lines = data.subjects.filter((subject) => subject.fixable).map((subject) => selection.line(subject));
-  const order = ({ subject }) => subject.theme ?? subject.index;
-  return lines.filter((line) => line.complaints)
-    .sort((a, b) => cost(b) - cost(a) || b.complaints - a.complaints || order(a) - order(b));
+  const isTheme = ({ subject }) => subject.kind === "theme";
+  const lines = data.subjects.filter((subject) => subject.rank).sort((a, b) => a.rank - b.rank)
+    .map((subject) => selection.line(subject)).filter((line) => line.complaints);
+  if (!selection.filtered) return lines;
+  return lines.sort((a, b) => isTheme(a) - isTheme(b) || cost(b) - cost(a) || b.complaints - a.complaints);
 }
