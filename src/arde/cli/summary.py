@@ -9,6 +9,7 @@ from arde.core.record import Record
 from arde.insights import wording
 from arde.insights.answers import Insights
 from arde.insights.study import Study
+from arde.text.quotes import excerpt
 
 _TOP = 8
 
@@ -70,7 +71,8 @@ def _fix_first(insights: Insights) -> Table:
     table.min_width = len(str(table.title))
     for line in insights.fix_first[:_TOP]:
         effect = wording.effect_words(line.rating_effect, insights.rating)
-        cells = wording.subject_name(line), line.theme, f"{line.reviews:,}", effect
+        problem = line.problem or f"such as “{excerpt(line.quotes[0].text, 40)}”"
+        cells = problem, line.theme, f"{line.reviews:,}", effect
         table.add_row(*map(plain, cells[: len(columns)]))
     return table
 

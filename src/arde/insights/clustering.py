@@ -17,6 +17,14 @@ def members_of(labels: Array) -> list[Array]:
     return [np.flatnonzero(labels == label) for label in np.unique(labels)]
 
 
+def mean_cosine(vectors: Array) -> float:
+    """Return the mean over all pairs, or 1 where there is none."""
+    count = len(vectors)
+    return (
+        float((np.sum(vectors.sum(axis=0) ** 2) - count) / (count**2 - count)) if count > 1 else 1
+    )
+
+
 def broad_clusters(vectors: Array, weights: Array, most: int) -> list[Array]:
     """Return at most `most` clusters that hold everything: k-means, with any twins joined."""
     from sklearn.cluster import KMeans

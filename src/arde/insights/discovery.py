@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from arde.core.types import Array
-from arde.insights.clustering import broad_clusters, representatives
+from arde.insights.clustering import broad_clusters, mean_cosine, representatives
 from arde.insights.meanings import Meanings
 from arde.insights.naming import ThemeNames
 from arde.text.terms import fold_term
@@ -19,6 +19,7 @@ THRESHOLD = 0.33  # a phrase that is less like every theme is left over
 EXAMPLES = 24
 _MAX_EXAMPLE = 120
 _CORE = 0.5
+_WORDLESS_COHESION = 0.3  # for phrases that share no word, which in a small file meet by chance
 _MAX_GENERAL = 3
 _APART_SHARE = 0.05
 _SOFTWARE = ["app", "application", "platform", "site", "website"]
@@ -85,7 +86,8 @@ class Discovery:
         named: dict[str, list[int]] = defaultdict(list)
         vectors = self._lens(self._meanings.vectors(phrases))
         for members in broad_clusters(vectors, weights, most):
-            if np.sum(vectors[members].mean(axis=0) ** 2) >= cohesion:
+            least = cohesion if names.shared(members) else _WORDLESS_COHESION
+            if mean_cosine(vectors[members]) >= least:
                 named[names.name(members) or "miscellaneous"] += members.tolist()
         return {name: phrases[members] for name, members in named.items()}
 

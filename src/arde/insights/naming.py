@@ -72,6 +72,11 @@ class ThemeNames:
                 counts[key] += weight * self._weights[index]
         return counts
 
+    def shared(self, members: Array) -> set[str]:
+        """Return the telling terms that at least two of these phrases have."""
+        counts = Counter(key for index in members for key in self._terms[index])
+        return {key for key, count in counts.items() if count > 1} - self._vague
+
     def name(self, members: Array) -> str:
         """Return one term, or two where the second says nearly as much. It may be empty."""
         scores = {k: n * (n / self._everywhere[k]) ** 0.5 for k, n in self._count(members).items()}
@@ -79,9 +84,10 @@ class ThemeNames:
             return ""
         best = sorted(scores, key=lambda key: (-scores[key], key))[:4]
         stems = {word[:3] for key in best[:1] for word in key.split()}
+        shared = self.shared(members)
         others = [
             key
-            for key in best[1:]
+            for key in filter(shared.__contains__, best[1:])
             if scores[key] > 0.5 * scores[best[0]] and stems.isdisjoint(w[:3] for w in key.split())
         ]
         chosen = best[:1] + others[:1]

@@ -4,6 +4,7 @@ const TOP = 5;
 const PLOTTED = 10;
 const hasTrend = data.periods.length > 1;
 const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
+const effectsNote = (selection) => selection.filtered && data.rating && note("The effects on the rating are from all reviews.");
 const wholeFile = (selection) => selection.filtered && note("From all reviews, whatever the filters.");
 
 /** What the whole file says of a subject: its effect, its latest change, and who has it most. */
@@ -12,7 +13,7 @@ function story(subject) {
   const group = data.differences.find((line) => line.subject === subject.index && line.more);
   const nps = subject.npsEffect ? `, and their NPS is ${Math.abs(Math.round(subject.npsEffect))} ${subject.npsEffect < 0 ? "lower" : "higher"}` : "";
   return [
-    subject.effectWords && `Such reviews rate ${subject.effectWords}${nps}.`,
+    subject.effectWords && `Those who complain rate ${subject.effectWords}${nps}.`,
     change && sentence(`it ${change.kind === "appeared" ? "is " : ""}${change.words}`),
     group && `It stands out for ${group.group}: ${group.words}.`,
   ].filter(Boolean).join(" ");
@@ -47,7 +48,7 @@ function priorityItem(selection, { subject, complaints }, rank) {
 }
 
 function drawPriorities(selection, lines) {
-  put("priorities", lines.length ? paged([...lines.entries()], TOP, ([index, line]) => priorityItem(selection, line, index + 1)) : note("None found."));
+  put("priorities", effectsNote(selection), lines.length ? paged([...lines.entries()], TOP, ([index, line]) => priorityItem(selection, line, index + 1)) : note("None found."));
 }
 
 function drawPlot(selection, lines) {

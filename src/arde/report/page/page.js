@@ -3,6 +3,7 @@
 const chartWidth = (id) => Math.max(280, byId(id).clientWidth);
 const controls = [...document.querySelectorAll("[data-view-key]")];
 const most = (lines, kind) => lines.filter((line) => line[kind]).sort((a, b) => b[kind] - a[kind]);
+const printedChoice = (id) => byId(id).value && el("p", { class: "print-only" }, `Only: ${byId(id).selectedOptions[0].text}`);
 const isVague = ({ subject }) => Boolean(subject.general || subject.other);
 
 function drawFilters(selection, view) {
@@ -15,9 +16,10 @@ function drawBars(selection, { list, find, order }) {
   const lines = subjectsOf(list || "theme").filter((subject) => folded(subject.name).includes(folded(find).trim()))
     .map((subject) => selection.line(subject));
   const kind = order || "complaints";
-  const shown = lines.filter((line) => !list || line.complaints + line.praise).sort((a, b) => isVague(a) - isVague(b) || b[kind] - a[kind]);
+  const shown = lines.filter((line) => line.complaints + line.praise || !(list || selection.filtered))
+    .sort((a, b) => isVague(a) - isVague(b) || b[kind] - a[kind]);
   put("bars-title", `Every ${list || "theme"}`);
-  put("bars", find && note(`Only names with “${find}”.`), divergingBars(shown, list ? 20 : 30));
+  put("bars", effectsNote(selection), find && note(`Only names with “${find}”.`), divergingBars(shown, list ? 20 : 30));
 }
 
 function drawTrend(selection, view) {
@@ -50,8 +52,7 @@ function drawUnexplained(selection) {
 }
 
 function drawQuotes(selection, { kind, search }) {
-  const only = kind && el("p", { class: "print-only" }, `Only: ${byId("kind").selectedOptions[0].text}`);
-  put("quotes", only, quoteList(quotesFor(selection, null, kind), reviewsWith(selection, null, kind), search));
+  put("quotes", printedChoice("kind"), quoteList(quotesFor(selection, null, kind), reviewsWith(selection, null, kind), search));
 }
 
 function drawDetail(_, view) {
@@ -70,7 +71,8 @@ function drawDetail(_, view) {
     story(subject) && el("p", {}, selection.filtered && "Across all reviews: ", story(subject)),
     most(problems, "complaints").map((problem) => el("div", { class: "heading fact" },
       subjectLink(problem.subject, "complaints", view.within), el("small", {}, counted(problem.complaints, "review")))));
-  put("detail-quotes", quoteList(quotesFor(selection, subject, view.about), reviewsWith(selection, subject, view.about), view.look));
+  put("detail-quotes", printedChoice("about"),
+    quoteList(quotesFor(selection, subject, view.about), reviewsWith(selection, subject, view.about), view.look));
   put("detail-charts", line.complaints > 0 && [
     hasTrend && [el("h3", {}, "Over time"), trendChart(subject, [[narrowed.group || "All", selection]], chartWidth("detail-charts"))],
     data.by && !narrowed.group && [el("h3", {}, `By ${data.by}`), groupTable([subject], selection)]]);
