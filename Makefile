@@ -40,6 +40,7 @@ model: .venv/dev
 benchmark: .venv/dev
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/stages.py
+	$(BIN)/python benchmarks/against_release.py
 	$(BIN)/python benchmarks/streaming.py
 	$(BIN)/python benchmarks/load.py
 	$(BIN)/python benchmarks/findings.py

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from support import RELEASE
 
 import arde
+from arde.analysis.findings import find
 from arde.core.record import make_record
 from arde.core.types import Clause
 from arde.results import RESULT_SUFFIXES, StoredResults, write_results
@@ -141,3 +142,12 @@ def test_the_language_is_named_and_short_english_raises_no_alarm(nlp, text, lang
 def test_a_term_is_matched_in_text_without_spaces(nlp, text, term):
     document = nlp(text, aspects=[term])
     assert ([a.term.lower() for a in document.aspects], document.not_mentioned) == ([term], [])
+
+
+@pytest.mark.parametrize(
+    ("praise", "complaint", "expected"),
+    [(0.9, 0.55, ["positive"]), (0.52, 0.55, ["negative"]), (0.7, 0.9, ["negative", "positive"])],
+)
+def test_a_clause_holds_both_sentiments_only_if_the_weaker_is_likely(praise, complaint, expected):
+    findings = find("Too easy", [], [Clause(0, 8, praise, complaint, 0)], unnamed=True)
+    assert [finding.sentiment for finding in findings] == expected

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from arde.core.types import Aspect, Clause, Finding, Sentiment, Span
 from arde.text.clauses import clause_of, touching
 
+# The least chance for an opinion whose clause holds the opposite one. Chosen on development data.
+_CONTRARY = 0.6
+
 
 def find(
     text: str, aspects: Sequence[Aspect], clauses: Sequence[Clause], unnamed: bool
@@ -39,8 +42,9 @@ def find(
     for index, clause in enumerate(clauses if unnamed else ()):
         before = len(findings)
         chances = {Sentiment.POSITIVE: clause.praise, Sentiment.NEGATIVE: clause.complaint}
-        for sentiment, chance in chances.items():
-            if chance and sentiment not in said[index]:
+        for sentiment, chance in sorted(chances.items(), key=lambda pair: -(pair[1] or 0)):
+            against = any(other != sentiment and other in said[index] for other in chances)
+            if chance and chance > _CONTRARY * against and sentiment not in said[index]:
                 add(clause.span, None, sentiment, chance)
         if clause.request and index not in asked and len(findings) == before:
             add(clause.span, None, Sentiment.NEUTRAL, clause.request)
