@@ -1,6 +1,6 @@
 """How much of a baseline's gap to the ARDE paper lies in how long it trains and how it is chosen.
 
-RoBERTa averaged trains on all of Laptop's training set, twice as long as in the grid, and is scored
+RoBERTa averaged trains on all of Laptop's training set, for six epochs, and is scored
 on the test set after every epoch. Picking the best of those is an oracle, as in a paper with no
 development set. Nothing here chooses a setting for any other run.
 """
@@ -23,7 +23,7 @@ RESULT = Path("results/longer_training.json")
 
 
 def main():
-    settings = replace(RUN.settings, epochs=2 * RUN.settings.epochs)
+    settings = replace(RUN.settings, keep_last=False)
     torch.manual_seed(RUN.seed)
     model, checkpoint = new_model(RUN.design, RUN.encoder), RESULT.with_suffix(".checkpoint")
     train, test = load_examples("laptop:full-train"), load_examples("laptop:test")

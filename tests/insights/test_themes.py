@@ -147,7 +147,7 @@ def test_rows_that_cannot_count_are_named_and_left_out():
     assert (insights.reviews, insights.themes[0].complaint_rows) == (3, [1, 2, 4])
     assert (counts.total, counts.copies, counts.duplicates) == (7, 1, 1)
     assert (counts.blank, counts.unreadable, counts.failed) == (1, 1, 1)
-    assert any("(fr)" in note and "--model multilingual" in note for note in insights.notes)
+    assert any("(fr)" in note and "translate them" in note for note in insights.notes)
 
 
 def test_a_note_warns_that_themes_are_made_for_english():

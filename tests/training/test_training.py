@@ -13,8 +13,8 @@ from arde.catalog.folder import read_manifest
 from arde.catalog.names import model_folder
 from arde.core.design import Design
 from arde.evaluation.scored import Scored, score_examples
+from arde.graphs import quantise
 from arde.graphs.quantise import read_weights
-from arde.models import quantise
 from arde.models.building import new_model, open_model
 from arde.training.batches import make_batches, make_items
 from arde.training.loop import History, fit

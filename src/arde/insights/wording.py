@@ -33,7 +33,7 @@ def row_notes(counts: RowCounts, languages: Counter[str]) -> list[str]:
     sentences = {
         "Left out as blank: {}.": counts.blank,
         f"Left out as in a language that the model cannot read ({spoken}): {{}}. To include "
-        "them, analyse again with --model multilingual, or translate them.": counts.unreadable,
+        "them, translate them, or use a model trained on that language.": counts.unreadable,
         "Left out as not analysed, because of an error: {}.": counts.failed,
         "Left out as duplicates of an earlier row in every cell: {}.": counts.copies,
         "Counted, but with the same text as an earlier row: {}. If these are duplicates, remove "
