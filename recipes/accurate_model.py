@@ -1,4 +1,4 @@
-"""Rebuild the adapter of the `accurate` model: `make accurate`."""
+"""Train the adapter of the `accurate` model on the whole mix: `make accurate`."""
 
 import logging
 import tempfile
@@ -6,9 +6,11 @@ from pathlib import Path
 
 import peft
 import torch
-from open_data import SOURCES, open_data
+from clause_thresholds import choose_thresholds
+from open_data import AUGMENTATION, FINDING_SOURCES, findings_data, hard_reviews
 
 from arde.catalog.adapter import DOWN, UP
+from arde.catalog.folder import read_manifest
 from arde.catalog.names import ACCURATE_MODEL
 from arde.core.design import Design
 from arde.core.files import BUNDLED
@@ -16,7 +18,7 @@ from arde.models.adapter import open_adapter, write_adapter
 from arde.models.building import new_model
 from arde.training.run import train_and_record
 from arde.training.saving import save_model
-from arde.training.settings import Augmentation, Recipe, Settings
+from arde.training.settings import Recipe, Settings
 
 ENCODER, REVISION = "FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 CHECKPOINT = Path("out/accurate.checkpoint")
@@ -24,12 +26,13 @@ CHECKPOINT = Path("out/accurate.checkpoint")
 LORA = {"r": 16, "lora_alpha": 32, "layers_to_transform": list(range(3, 12))}
 SETTINGS = Settings(
     recipe=Recipe.ROBUST,
-    epochs=1,
-    patience=1,
-    batch_size=16,
+    epochs=3,
+    patience=3,
+    batch_size=32,
     learning_rate=6e-4,
     tagging=True,
-    augmentation=Augmentation(reversed=0.4, lists=0.12, empty=0.3),
+    keep_last=True,
+    augmentation=AUGMENTATION,
 )
 
 
@@ -49,18 +52,19 @@ def changes(network):
 
 
 def main():
-    public, written, dev = open_data()
+    train, dev = findings_data()
     torch.manual_seed(SETTINGS.seed)
     model = new_model(Design(), ENCODER, revision=REVISION)
     add_lora(model.network, **LORA)
-    # MAMS, which marks no opinion words, and the written sentences are hard enough to meet twice.
-    mams = [e for e in public if e.targets and e.targets[0].opinions is None]
-    train = public + mams + 2 * written
-    train_and_record(model, train, dev, SETTINGS, CHECKPOINT, SOURCES | {"lora": LORA})
+    sources = FINDING_SOURCES | {"lora": LORA}
+    train_and_record(model, train + hard_reviews(), dev, SETTINGS, CHECKPOINT, sources)
     with tempfile.TemporaryDirectory() as folder:
-        # λ and confidence are fitted to the very model that a user's first run will build.
-        write_adapter(Path(folder, "adapter"), model.manifest, changes(model.network))
-        manifest = save_model(open_adapter(Path(folder, "adapter")), Path(folder, "model"), dev)
+        # λ, confidence and thresholds are fitted to the very model that a first run will build.
+        adapter, merged = Path(folder, "adapter"), Path(folder, "model")
+        write_adapter(adapter, model.manifest, changes(model.network))
+        save_model(open_adapter(adapter), merged, dev)
+        choose_thresholds(merged)
+        manifest = read_manifest(merged)
     write_adapter(BUNDLED / ACCURATE_MODEL, manifest, changes(model.network))
     CHECKPOINT.unlink()
 

@@ -1,4 +1,4 @@
-"""Rebuild the bundled model: `make model`. The options train a candidate instead."""
+"""Rebuild the bundled model: `make model`. With --output it is written elsewhere."""
 
 import argparse
 import logging
@@ -13,29 +13,28 @@ import torch
 from clause_thresholds import choose_thresholds
 from distillation import aspect_words, with_teacher
 from emoji_words import add_emoji
-from open_data import FINDING_SOURCES, findings_data, finishing_data
+from open_data import AUGMENTATION, FINDING_SOURCES, findings_data, finishing_data
 
 import arde
 from arde.catalog.names import DEFAULT_MODEL, model_folder
 from arde.models.building import open_model
 from arde.training.run import train_and_record, train_and_save
-from arde.training.settings import Augmentation, Recipe, Settings
+from arde.training.settings import Recipe, Settings
 
 # The first release's default, e5-small-v2 distilled from `accurate`. Its recipe is in that commit.
 START = "eb03cb0:src/arde/bundled/default"
 SETTINGS = Settings(
     recipe=Recipe.ROBUST,
-    epochs=3,
-    patience=3,
+    epochs=2,
+    patience=2,
     batch_size=48,
     learning_rate=2e-4,
     tagging=True,
     keep_last=True,
-    # The written sentences hold terse lists and mixed opinions of their own.
-    augmentation=Augmentation(joined=0.4, reversed=0.4, lists=0.15, empty=0.6, typos=0.3),
+    augmentation=AUGMENTATION,
 )
 FINISHING = replace(
-    SETTINGS, epochs=1, learning_rate=6e-5, augmentation=replace(SETTINGS.augmentation, typos=0.4)
+    SETTINGS, epochs=1, learning_rate=6e-5, augmentation=replace(AUGMENTATION, typos=0.4)
 )
 CHECKPOINT = Path("out/default.checkpoint")
 

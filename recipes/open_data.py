@@ -12,6 +12,7 @@ from written_sentences import REVIEWS, read_reviews, read_written
 from arde.core.types import Sentiment
 from arde.corpora.benchmarks import load_examples
 from arde.text.passages import split_examples
+from arde.training.settings import Augmentation
 from arde.training.splitting import fingerprint, hold_out, without
 
 SOURCES = {
@@ -29,6 +30,8 @@ FINDING_SOURCES = SOURCES | {
         "stars",
     ),
 }
+# The written sentences hold terse lists and mixed opinions of their own.
+AUGMENTATION = Augmentation(joined=0.4, reversed=0.4, lists=0.15, empty=0.6, typos=0.3)
 # A public sentence with none of these words is taken to ask for nothing.
 _MAY_ASK = re.compile(
     r"wish|please|would|should|could|need|hope|add|want|only|suggest|make|give|bring|let|fix|stop"
@@ -134,8 +137,12 @@ def findings_data(teach=lambda examples, words_from: examples):
     return without(train, [e for e in dev if len(fingerprint(e.text)) > 20]), dev
 
 
-def finishing_data(train):
-    """Return a third of the mix, with three turns of the reviews that models get wrong most."""
+def hard_reviews():
+    """Return the model-labelled reviews of the kinds that models get wrong most."""
     measured = [example for part in feedback_data.fabsa() for example in part]
-    hard = without(split_examples(read_reviews(REVIEWS / "hard")), split_examples(measured))
-    return [replace(example, share=example.share / 3) for example in train] + 3 * hard
+    return without(split_examples(read_reviews(REVIEWS / "hard")), split_examples(measured))
+
+
+def finishing_data(train):
+    """Return a third of the mix, with three turns of the hard reviews."""
+    return [replace(example, share=example.share / 3) for example in train] + 3 * hard_reviews()

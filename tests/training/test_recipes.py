@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from distillation import with_teacher
-from open_data import BARRED, open_data
+from feedback_data import fabsa, patient_comments, roast_test_texts
+from open_data import BARRED, findings_data, finishing_data
 from written_sentences import parse, read_written
 
 import arde
@@ -29,10 +30,13 @@ def test_a_faulty_line_is_named(tmp_path):
 
 def test_shipped_weights_see_no_barred_or_development_sentence(data_dir, monkeypatch):
     monkeypatch.setenv("ARDE_DATA", str(data_dir))
-    public, written, dev = open_data()
-    trained = {fingerprint(example.text) for example in public + written}
-    assert len(trained) > 20_000
-    assert trained.isdisjoint(fingerprint(e.text) for e in dev + load_examples(*BARRED))
+    train, dev = findings_data()
+    trained = {fingerprint(example.text) for example in finishing_data(train)}
+    assert len(trained) > 40_000
+    measured = [*dev, *load_examples(*BARRED), *roast_test_texts(), *patient_comments()[1]]
+    measured += [example for part in fabsa() for example in part]
+    shared = trained & {fingerprint(example.text) for example in measured}
+    assert [text for text in shared if len(text) > 30] == []  # stock phrases are everywhere
 
 
 def test_a_teacher_softens_labels_and_judges_plain_mentions_without_marking_them(encoder):
