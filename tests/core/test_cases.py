@@ -5,10 +5,21 @@ from pathlib import Path
 
 import pytest
 
-LINES = Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").splitlines()
+# The model gets these wrong. They are strict, so one that is mended must leave the list.
+MISREAD = set()
 
 
-@pytest.mark.parametrize("case", [json.loads(line) for line in LINES], ids=lambda c: c["name"])
+def _cases(name):
+    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def _expected(case):
+    misread = pytest.mark.xfail(case["text"] in MISREAD, reason="misread", strict=True)
+    return pytest.param(case, marks=misread, id=case["text"])
+
+
+@pytest.mark.parametrize("case", _cases("cases.jsonl"), ids=lambda case: case["name"])
 def test_case(nlp, case):
     document = nlp(case["text"], aspects=case.get("aspects"))
     found = [{"term": a.term, "start": a.start, "sentiment": a.sentiment} for a in document.aspects]
@@ -22,3 +33,16 @@ def test_a_list_pairs_each_aspect_with_its_own_opinion(nlp):
     aspects = nlp("Soggy chips, rude staff, tiny portions").aspects
     pairs = [(aspect.term, opinion.text) for aspect in aspects for opinion in aspect.opinions]
     assert pairs == [("chips", "Soggy"), ("staff", "rude"), ("portions", "tiny")]
+
+
+@pytest.mark.parametrize("case", [_expected(case) for case in _cases("findings.jsonl")])
+def test_findings_case(nlp, case):
+    """A key that a case lacks may go either way."""
+    findings = nlp(case["text"]).findings
+    sentiments = {finding.sentiment for finding in findings}
+    found = {
+        "complaint": "negative" in sentiments,
+        "praise": "positive" in sentiments,
+        "request": any(finding.request for finding in findings),
+    }
+    assert case | {key: found[key] for key in found.keys() & case.keys()} == case
