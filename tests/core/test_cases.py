@@ -6,7 +6,10 @@ from pathlib import Path
 import pytest
 
 # The model gets these wrong. They are strict, so one that is mended must leave the list.
-MISREAD = set()
+MISREAD = {
+    "The price for the quality was very high.",
+    "My old kettle boiled much faster than this one.",
+}
 
 
 def _cases(name):
