@@ -46,6 +46,15 @@ def test_requests_are_listed_by_how_many_ask(year, study):
     assert [request.rows for request in study.answers.requests] == [rows_saying(year, DARK)]
 
 
+def test_a_plea_that_names_nothing_is_not_a_listed_request():
+    pleas = ("Please fix this", "Sort it out ASAP", "pls help", "The app needs improvement")
+    records = [review(row, f"?{pleas[row % 4]}") for row in range(1, 13)]
+    answers = studied([*records, review(13, "?Please fix Bluetooth")]).answers
+    assert [request.rows for request in answers.requests] == [[13]]
+    asking = {row for theme in answers.themes for row in theme.request_rows}
+    assert asking == set(range(1, 14))
+
+
 def test_the_order_of_the_rows_does_not_change_the_themes(year, study):
     again = studied(random.Random(1).sample(year, len(year))).answers
     assert (figures(again), problems(again)) == (figures(study.answers), problems(study.answers))

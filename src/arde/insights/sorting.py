@@ -11,6 +11,7 @@ from arde.insights.meanings import Meanings
 from arde.insights.problems import Sorter
 from arde.insights.quoting import typical_findings
 from arde.insights.themes import Themes
+from arde.topics.vocabulary import is_bare_plea
 
 MAX_REQUESTS = 40
 _COMPLAINT_WEIGHT = 2  # against praise, for a place in a large file's sample
@@ -91,6 +92,8 @@ class Sorting:
     def _requests(self) -> list[Subject]:
         wanted = np.flatnonzero(~np.isin(self._themes.of_finding, self.ignored))
         asked = self._feedback.of_kind(wanted, REQUEST)
+        phrases = self._meanings.at(self._feedback.findings.phrase[asked])
+        asked = asked[np.array([not is_bare_plea(phrase.text) for phrase in phrases], dtype=bool)]
         sorter = Sorter(self._feedback, self._meanings, self._themes.problem_lens, {})
         found = sorter.sort(asked, [], 1, MAX_REQUESTS)
         requests = [self._subject(name, findings, REQUEST) for name, findings in found.items()]

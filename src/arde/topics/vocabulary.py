@@ -53,6 +53,11 @@ WHOLE_THINGS = PRODUCTS | _folded("""
     bought business buy buying experience guy job money place purchase purchased stuff time use used
     using work worked
 """)
+_PLEAS = _folded("""
+    asap correct fix fixed fixing help hope immediately improve improved improvement need pls plz
+    possible resolve resolved solve solved somebody someone soon sort sorted urgent urgently want
+""")
+_SAYS_NOTHING = FUNCTION_WORDS | VERDICTS | WHOLE_THINGS | _PLEAS
 
 
 class Scope(IntEnum):
@@ -97,6 +102,11 @@ def scope_of(text: str, subjects: Set[str] = frozenset()) -> Scope:
         broken = "work" in words and re.search(r"\b(?:not|never|no)\b|n'?t\b", text, re.IGNORECASE)
         return Scope.SPECIFIC if broken else Scope.WHOLE if words else Scope.NOTHING
     return Scope.SPECIFIC
+
+
+def is_bare_plea(text: str) -> bool:
+    """Return whether a request leaves unsaid what it is for, as "please sort this out" does."""
+    return all(fold_word(word) in _SAYS_NOTHING for word in WORD.findall(text))
 
 
 def without_names(text: str) -> str:
