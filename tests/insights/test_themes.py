@@ -1,4 +1,5 @@
 import random
+import re
 import tomllib
 
 import pytest
@@ -44,6 +45,17 @@ def test_quotes_come_from_different_reviews_in_different_words(study):
 
 def test_requests_are_listed_by_how_many_ask(year, study):
     assert [request.rows for request in study.answers.requests] == [rows_saying(year, DARK)]
+
+
+def test_a_problems_name_keeps_the_denial_that_its_complaints_share():
+    said = (
+        "Toddler rain boots, which my toddler will not wear for more than a minute",
+        "Toddler rain boots that my toddler won't put on or wear outside",
+        "Toddler rain boots, and my toddler never agrees to wear them",
+        "Toddler rain boots which my toddler does not want to wear",
+    )
+    answers = studied([review(row, f"-{said[row % 4]}") for row in range(1, 9)]).answers
+    assert re.search(r"not|n't|never", answers.fix_first[0].problem)
 
 
 def test_a_plea_that_names_nothing_is_not_a_listed_request():

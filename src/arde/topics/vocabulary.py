@@ -25,8 +25,8 @@ FUNCTION_WORDS = _folded("""
     fairly far feel felt find first for found frankly from generally get getting give go going got
     had has have haven't having he her here highly him his honestly how however i i'd i'll i'm i've
     if im in incredibly into is isn't it it's its ive just keep kinda know least less like literally
-    lot made make many me more most much must my myself never no none nor not nothing now of oh on
-    once one only or other our out over overall own personally please plus pretty probably quite
+    lot made make many me more most much must my myself n't never no none nor not nothing now of oh
+    on once one only or other our out over overall own personally please plus pretty probably quite
     rather really say seem seen she should simply since so some something still such super sure
     than that that's the their them then there there's these they they're thing think this those
     though to too total totally truly u unfortunately up us utter utterly very was wasn't way we
