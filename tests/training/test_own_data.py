@@ -4,8 +4,11 @@ import pytest
 from support import pairs, toy_examples
 
 import arde
+from arde.catalog.folder import read_manifest
+from arde.catalog.names import model_folder
 from arde.corpora import read_labelled
 from arde.corpora.labels import parse_label_map
+from arde.training.settings import Recipe, Wishes
 
 TEXT = "Good tea, bad tea pot."
 
@@ -109,3 +112,15 @@ def test_a_table_trains_with_no_flag_and_extraction_survives(cli, tmp_path):
     document = nlp("The battery is great but the keyboard is awful.")
     assert pairs(document) == [("battery", "positive"), ("keyboard", "negative")]
     assert [opinion.text for opinion in document.aspects[1].opinions] == ["awful"]
+
+
+@pytest.mark.parametrize(
+    ("continuing", "labels", "rate"),
+    [(True, 10, 2.5e-5), (True, 100, 5e-5), (True, 5000, 1e-4), (False, 10, 2e-4)],
+)
+def test_few_labels_move_a_trained_model_gently(continuing, labels, rate):
+    manifest = read_manifest(model_folder("default"))
+    wishes = Wishes(Recipe.ROBUST, None, None, None, None, seed=1)
+    assert wishes.settings(manifest, continuing, True, labels).learning_rate == pytest.approx(rate)
+    chosen = wishes._replace(learning_rate=3e-4)
+    assert chosen.settings(manifest, continuing, True, labels).learning_rate == 3e-4

@@ -29,7 +29,7 @@ def train_on_labels(
     progress: Progress,
 ) -> Manifest:
     """Train on a user's labels and write the folder. `start` is the model that is continued."""
-    saved = model.manifest
+    saved, labels = model.manifest, count_labelled(train)
     if start and wishes.recipe is Recipe.ROBUST and saved.extraction_threshold is not None:
         train = with_own_labels(start.scorer, train, saved.finds_opinions)
     # With only some aspects marked, a tagger would learn that every word is one.
@@ -39,7 +39,7 @@ def train_on_labels(
             "The data names no aspect, so it can only teach a model that finds them already. "
             "Continue from the default model, with the robust recipe."
         )
-    settings = wishes.settings(saved, start is not None, tagging)
+    settings = wishes.settings(saved, start is not None, tagging, labels)
     sources = {**sources, "init": start and {"name": Path(start.model).name, **saved.training}}
     return train_and_save(model, train, dev, settings, folder, sources, progress)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from arde.core.manifest import Manifest
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+_FEW_LABELS = 200
 
 
 class Recipe(StrEnum):
@@ -49,14 +50,18 @@ class Wishes(NamedTuple):
     learning_rate: float | None
     seed: int
 
-    def settings(self, manifest: Manifest, continuing: bool, tagging: bool) -> Settings:
+    def settings(
+        self, manifest: Manifest, continuing: bool, tagging: bool, labels: int
+    ) -> Settings:
         if manifest.design.architecture.recurrent:
             epochs, patience, batch_size, rate = 30, 5, 64, 1e-3
         else:
             # Narrow encoders need larger steps than BERT does; a trained model needs smaller ones.
             narrow = manifest.encoder["config"].get("hidden_size", 768) <= 384
             epochs, patience, batch_size = 4, 3, 16
-            rate = (2e-4 if narrow else 5e-5) / (2 if continuing else 1)
+            rate = 2e-4 if narrow else 5e-5
+            if continuing:  # and smaller still on few labels, whose chance make-up it would learn
+                rate *= 0.5 * min(1, max(0.25, labels / _FEW_LABELS))
         return Settings(
             recipe=self.recipe,
             epochs=self.epochs or epochs,
