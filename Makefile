@@ -11,7 +11,7 @@ test: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --ignore tests/spark
+	$(BIN)/pytest --ignore tests/spark --numprocesses 2 --dist loadfile
 
 # The extras hold some libraries back, so only a fresh base install shows what users get.
 test-install:

@@ -1,6 +1,6 @@
 """Time and peak memory of `arde analyze` from CSV to CSV, and the size of the report.
 
-The rows are distinct, so no cache could help.
+The rows are distinct, so no cache could help. The arguments are the numbers of rows to try.
 """
 
 import csv
@@ -43,10 +43,10 @@ def run(*arguments):
     )
 
 
-def main():
+def main(sizes):
     with tempfile.TemporaryDirectory() as folder:
         source, results, report = (Path(folder, name) for name in ("in.csv", "out.csv", "out.html"))
-        for count in SIZES:
+        for count in sizes:
             write_rows(source, count)
             seconds, memory = run("analyze", source, "-o", results)
             print(f"{count:,} rows: {1000 * seconds / count:.2f} ms a row, {memory:.0f} MB")
@@ -57,4 +57,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(map(int, sys.argv[1:] or SIZES))
