@@ -1,5 +1,6 @@
 """The whole pipeline's speed and a cold start, against a release, in alternating rounds."""
 
+import compileall
 import json
 import os
 import subprocess
@@ -37,6 +38,8 @@ def main():
         archive = subprocess.check_output(["git", "archive", RELEASE, "src"])
         subprocess.run(["tar", "x", "-C", folder], input=archive, check=True)
         sources = Path(folder, "src"), Path("src").resolve()
+        for source in sources:  # as pip does on installing
+            compileall.compile_dir(source, quiet=1)
         rounds = [[measure(source, texts) for source in sources] for _ in range(ROUNDS)]
     for index, name in enumerate(("Sentences a second", "Cold start in seconds")):
         then, now = (median(both[side][index] for both in rounds) for side in (0, 1))

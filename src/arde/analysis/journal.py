@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from arde.core.errors import ArdeError
 from arde.core.files import naming
 from arde.core.record import Record, encode, read_record
@@ -31,6 +29,8 @@ class Journal:
     """A line that identifies the run, then its records. It can be iterated again and again."""
 
     def __init__(self, output: Path, identity: Identity, resume: bool) -> None:
+        from filelock import FileLock, Timeout  # a tenth of a second to import
+
         self.path = journal_path(output)
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.done = 0
