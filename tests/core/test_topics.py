@@ -7,6 +7,7 @@ import arde
 from arde.evaluation.topics import score_topics
 from arde.topics.matching import Topics
 from arde.topics.reading import read_topics
+from arde.topics.vocabulary import Scope, scope_of
 
 SHOP = {
     "helpdesk": ["support", "refund", "nobody answered my email"],
@@ -121,3 +122,17 @@ def test_bad_topics_are_refused(tmp_path, name, content, phrase):
     (tmp_path / name).write_text(content)
     with pytest.raises(arde.ArdeError, match=phrase):
         arde.load(topics=tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("works brilliant", Scope.WHOLE),
+        ("it works, excellent", Scope.WHOLE),
+        ("it doesn't work", Scope.SPECIFIC),
+        ("doesnt work", Scope.SPECIFIC),
+        ("nothing works", Scope.SPECIFIC),
+    ],
+)
+def test_only_a_denial_makes_working_a_fault(text, expected):
+    assert scope_of(text) is expected

@@ -14,6 +14,7 @@ from arde.topics.encoder import Phrase
 from arde.topics.lens import Lens
 from arde.topics.vocabulary import (
     FUNCTION_WORDS,
+    NEGATION,
     PRODUCTS,
     VERDICTS,
     WHOLE_THINGS,
@@ -27,10 +28,6 @@ _MAX_WORDS = 9
 _SHORTLIST = 20
 _WORD_COST = 0.018  # of cosine: of two names that fit, the shorter wins
 _TELLING_GAIN = 0.06
-_NEGATION = re.compile(
-    r"\b(?:no|not|never|nothing|nobody|cannot|unable|(?:ca|wo|do|does|did)nt)\b|n't\b",
-    re.IGNORECASE,
-)
 _OPENING = re.compile(
     r"(?:(?:also|and|but|so|then|now|yet|plus|because|as|that|which|however|unfortunately|sadly"
     r"|just|only|honestly|the|this|my|your|our|their|a|an|it(?! (?:is|was|has)\b))\b[,\s]+)*",
@@ -133,8 +130,8 @@ def problem_name(
     free = [wording for wording in wordings if wording not in taken]
     short = [w for w in free if 2 <= len(w.split()) <= _MAX_WORDS and not w.endswith("…")]
     # Where most of them deny something, a part without the denial would hide the fault.
-    if 2 * sum(bool(_NEGATION.search(phrase.text)) for phrase in phrases) > len(phrases):
-        short = list(filter(_NEGATION.search, short)) or short
+    if 2 * sum(bool(NEGATION.search(phrase.text)) for phrase in phrases) > len(phrases):
+        short = list(filter(NEGATION.search, short)) or short
     shortlist = sorted(short, key=commonness, reverse=True)[:_SHORTLIST] + free[:1]
     if not shortlist:
         return f"{phrases[0].text[:_MAX_NAME]} ({len(taken) + 1})"

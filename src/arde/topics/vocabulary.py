@@ -10,6 +10,11 @@ from arde.text.terms import fold_word
 
 FOLDER = BUNDLED / "topics"
 WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+NEGATION = re.compile(
+    r"\b(?:no|not|never|nothing|nobody|cannot|unable"
+    r"|(?:ca|wo|do|does|did|is|was|are|has|would|could)nt)\b|n't\b",
+    re.IGNORECASE,
+)
 
 
 def _folded(words: str) -> frozenset[str]:
@@ -99,7 +104,7 @@ def scope_of(text: str, subjects: Set[str] = frozenset()) -> Scope:
     words = content_words(text)
     if all(word in WHOLE_THINGS or word in subjects for word in words):
         # "It doesn't work" names a fault, and "it works" gives a verdict.
-        broken = "work" in words and re.search(r"\b(?:not|never|no)\b|n'?t\b", text, re.IGNORECASE)
+        broken = "work" in words and NEGATION.search(text)
         return Scope.SPECIFIC if broken else Scope.WHOLE if words else Scope.NOTHING
     return Scope.SPECIFIC
 
