@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from arde.text.clauses import text_clauses
 from arde.text.cleaning import clean
 from arde.text.passages import passages
 from arde.text.sentences import sentences
@@ -35,12 +36,27 @@ def test_every_visible_character_is_owned_once_by_a_passage_that_fits(text, limi
         ["It cost $3.50, e.g. for tea.", "Mr. Lee paid."],
         ["the lid broke.", "never again!", "avoid"],
         ["Nice colour.", "Bad zip."],
+        ["أين طلبي؟", "لم يصل بعد."],
+        ["¿Dónde está mi pedido?", "¡Qué lento!"],
     ],
 )
 @pytest.mark.parametrize("gap", [" ", "\n", "<br />", "\r\n\r\n"])
 def test_sentences(expected, gap):
     text = clean(gap.join(expected))
     assert [text[start:end] for start, end in sentences(text)] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("部屋は広いが、朝食が冷たい。残念！", ["部屋は広いが", "朝食が冷たい", "残念"]),
+        ("屏幕很好，电池不行。客服呢？", ["屏幕很好", "电池不行", "客服呢"]),
+        ("الغرفة نظيفة، الفطور بارد؟", ["الغرفة نظيفة", "الفطور بارد"]),
+        ("¡Buen precio, mala calidad!", ["Buen precio", "mala calidad"]),
+    ],
+)
+def test_clauses_of_other_languages(text, expected):
+    assert [text[start:end] for start, end in text_clauses(text)] == expected
 
 
 @pytest.mark.parametrize(
@@ -57,6 +73,9 @@ def test_sentences(expected, gap):
         ("c++", "C or C++", ["C++"]),
         ("café", "cafe\u0301 and cafe", ["cafe\u0301"]),
         ("battery life", "battery  life; battery. Life", ["battery  life"]),
+        ("iade", "İade ve İADE", ["İade", "İADE"]),
+        ("ısıtma", "ISITMA yok", ["ISITMA"]),
+        ("خدمة", "الطعام جيد والخِدمة بطيئة", ["والخِدمة"]),
     ],
 )
 def test_terms_match_whole_words_in_any_case_or_number(term, text, expected):

@@ -6,20 +6,21 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from arde.core.types import Span, overlap
+from arde.text.scripts import OPENERS, PAUSES, STOPS
 from arde.text.sentences import sentences
 
+# Other languages' joining words are left to the model: French "mais" is Portuguese for "more".
 _CONTRAST = "but|however|although|though|whereas|except|yet"
 _WEAK = "and|so|because|plus"
 _CUT = re.compile(
-    rf"(?P<strong>[;\n，；。]|[,.!?]\s|\s[-–—]+\s|\s(?=(?:{_CONTRAST})\s))"
+    rf"(?P<strong>[;\n{STOPS}{PAUSES}]|[,.!?]\s|\s[-–—]+\s|\s(?=(?:{_CONTRAST})\s))"
     rf"|\s(?=(?:{_WEAK})\s)",
     re.IGNORECASE,
 )
+_EDGE = rf"\s,;.!?…–—{STOPS}{PAUSES}"
 _JOINER = rf"(?:{_CONTRAST}|and|plus)"
-_LEAD = re.compile(rf"(?:[\s,;.!?…，；。–—•*]|-(?!\S)|{_JOINER}\b(?![-']))*", re.IGNORECASE)
-_TRAIL = re.compile(
-    r"(?:[\s,;.!?…，；。！？–—]|\s[-&]|\s(?:but|and|although)\b){0,30}$", re.IGNORECASE
-)
+_LEAD = re.compile(rf"(?:[{_EDGE}{OPENERS}•*]|-(?!\S)|{_JOINER}\b(?![-']))*", re.IGNORECASE)
+_TRAIL = re.compile(rf"(?:[{_EDGE}]|\s[-&]|\s(?:but|and|although)\b){{0,30}}$", re.IGNORECASE)
 _LEAST_WORDS = 3  # on each side of a weak cut, which otherwise parts "fish and chips"
 
 

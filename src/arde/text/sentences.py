@@ -7,12 +7,13 @@ from itertools import pairwise
 import sentencex
 
 from arde.core.types import Span
+from arde.text.scripts import STOPS
 
 # A line, or a heading such as "Cons:" with the short items under it, which mean nothing alone.
 _LINE = re.compile(
     r"^[^\n.!?]{1,30}: {0,9}(?:\n\n?[^\n:]{0,9}[^\s:][^\n:]{0,40}$){1,8}|[^\n]+", re.MULTILINE
 )
-_INNER_STOP = re.compile(r"[.!?。！？][^\w.!?。！？]*\w")
+_INNER_STOP = re.compile(rf"[.!?{STOPS}][^\w.!?{STOPS}]*\w")
 # Ends that sentencex passes over: before a lower-case word, and with the space left out.
 _CASUAL_END = re.compile(
     r"(?<=[a-z]{3})(?<!\betc)(?<!\bapprox)(?<!\bincl)(?<!\besp)(?<!\blbs)(?<!\bmin)(?<!\bhrs)"

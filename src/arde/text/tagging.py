@@ -10,6 +10,7 @@ import numpy as np
 from arde.core.types import Array, Clause, Span, Target
 from arde.text.clauses import cut_at
 from arde.text.inputs import Tokens
+from arde.text.scripts import OPENERS, PAUSES, STOPS, parts_words
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 IGNORED = -100
@@ -18,7 +19,7 @@ JUDGEMENTS, CLAUSE_START = slice(0, 3), 3
 # Both were chosen on MAMS's and DMASTE's development data.
 _NEIGHBOUR = 0.4  # a probability
 _SURE_OPINION = 1.0  # a logit
-_STRAY = ",.;:-/!?*_~\ufe0f"
+_STRAY = f",.;:：-/!?*_~\ufe0f{STOPS}{PAUSES}{OPENERS}"
 _NEGATED = re.compile(r"\b\w+n['’]t\b", re.IGNORECASE)
 
 
@@ -64,20 +65,29 @@ def decode_clauses(
 ) -> list[Clause]:
     """Return a sentence's clauses from (tokens, 4) logits. A chance under its threshold is 0."""
     starts = logits[:, CLAUSE_START] > 0
+    cuts = (start for token, (start, _) in _words(text, tokens) if starts[token])
     clauses = []
-    for span in cut_at(text, (start for token, (start, _) in _words(tokens) if starts[token])):
+    for span in cut_at(text, cuts):
         chances = judge(tokens, logits, span)
         clauses.append(Clause(*span, *np.where(chances > thresholds, chances, 0).tolist()))
     return clauses
 
 
-def _words(tokens: Tokens) -> Iterator[tuple[int, Span]]:
-    """Each word's first token and character span."""
+def _words(text: str, tokens: Tokens) -> Iterator[tuple[int, Span]]:
+    """Yield each word's first token and character span."""
     first, stop = tokens.content
     for index in range(first + 1, stop + 1):
-        if index == stop or tokens.words[index] != tokens.words[first]:
+        if index == stop or _starts_word(text, tokens, index):
             yield first, (tokens.offsets[first][0], tokens.offsets[index - 1][1])
             first = index
+
+
+def _starts_word(text: str, tokens: Tokens, index: int) -> bool:
+    """SentencePiece parts words only at spaces, so "l'hôtel" or a Japanese sentence is one."""
+    if tokens.words[index] != tokens.words[index - 1]:
+        return True
+    (before, end), (start, _) = tokens.offsets[index - 1 : index + 1]
+    return before < end <= start and any(map(parts_words, text[end - 1 : start + 1]))
 
 
 def _runs(text: str, tokens: Tokens, scores: Array, floor: float, begins: Array) -> list[_Run]:
@@ -87,7 +97,7 @@ def _runs(text: str, tokens: Tokens, scores: Array, floor: float, begins: Array)
         return []
     runs: list[_Run] = []
     open_run = False
-    for token, (start, end) in _words(tokens):
+    for token, (start, end) in _words(text, tokens):
         if chosen[token] and open_run and not begins[token]:
             runs[-1] = _Run((runs[-1].span[0], end), max(runs[-1].peak, scores[token]))
         elif chosen[token]:

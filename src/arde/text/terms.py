@@ -8,11 +8,14 @@ from functools import lru_cache
 from pluralizer import Pluralizer
 
 from arde.core.types import Span
+from arde.text.scripts import ARABIC_VOWELS, UNSPACED
 
 # A word, or one symbol: "C++" is not "C". Hyphens only separate, so "wi-fi" is "wi fi".
 # In scripts without spaces, each character is a word.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
-_TOKEN = re.compile(rf"(?:[^\W_{_UNSPACED}][\u0300-\u036f]*)+|[^\s_-]")
+_TOKEN = re.compile(rf"(?:[^\W_{UNSPACED}][\u0300-\u036f{ARABIC_VOWELS}]*)+|[^\s_-]")
+# Arabic's optional vowels, and its article, which is written onto a noun with "and", "in" or "for".
+_ARABIC_VOWEL = re.compile(f"[{ARABIC_VOWELS}]")
+_ARABIC_ARTICLE = re.compile("^[وف]?(?:[بك]?ال|لل)(?=..)")
 _LONGEST_WORD = 100  # so that the cache of folded words stays small
 # Nouns whose plural the library's rules would not bring back to them.
 _UNRULY = {"lens": "lenses", "thermos": "thermoses", "goods": "goods", "ios": "ios"} | {
@@ -33,6 +36,8 @@ for _singular, _plural in _UNRULY.items():
 def fold_word(word: str) -> str:
     """Return a key that a word shares with its plural."""
     word = unicodedata.normalize("NFC", word.casefold())
+    word = word.replace("i\u0307", "i").replace("\u0131", "i")  # Turkish pairs its i's otherwise
+    word = _ARABIC_ARTICLE.sub("", _ARABIC_VOWEL.sub("", word))
     return _nouns.singular(word) if len(word) > 2 else word
 
 
