@@ -149,3 +149,10 @@ def test_a_long_text_is_drawn_a_part_at_a_time_and_none_is_lost(page, opened):
     expect(page.locator("#next")).to_be_disabled()
     page.locator("#results section").last.scroll_into_view_if_needed()
     expect(page.locator("#status")).to_be_in_viewport()
+
+
+def test_arabic_runs_from_right_to_left(page, opened):
+    opened()
+    review(page, "هذا soup is great.", "soup: positive")
+    line, word = (page.locator(name).bounding_box() for name in ("#marked", "#marked .aspect"))
+    assert word["x"] > line["x"] + line["width"] / 2

@@ -54,7 +54,7 @@ function card(review, finding, lambda) {
     finding.topic && `Topic: ${finding.topic}`,
   ];
   const name = aspect ? review.words(aspect) : `“${review.words(finding)}”`;
-  const section = el("section", "", el("h2", "", `${name}: ${label}`), el("p", "", notes.filter(Boolean).join(" · ")));
+  const section = el("section", "", el("h2", "", el("bdi", "", name), `: ${label}`), el("p", "", notes.filter(Boolean).join(" · ")));
   if (aspect) {
     section.append(el("div", "views", bars("normal", aspect.normal), bars("context", aspect.context), bars("debiased", scores)));
   }
