@@ -1,15 +1,17 @@
 """Train the adapter of the `accurate` model on the whole mix: `make accurate`."""
 
 import logging
+import subprocess
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
-import peft
+import safetensors.torch
 import torch
 from clause_thresholds import choose_thresholds
+from low_rank import adapt, changes, freeze_below
 from open_data import AUGMENTATION, FINDING_SOURCES, findings_data, hard_reviews
 
-from arde.catalog.adapter import DOWN, UP
 from arde.catalog.folder import read_manifest
 from arde.catalog.names import ACCURATE_MODEL
 from arde.core.design import Design
@@ -21,9 +23,9 @@ from arde.training.saving import save_model
 from arde.training.settings import Recipe, Settings
 
 ENCODER, REVISION = "FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
+# Rank 16 in layers 3 to 11, after one epoch on the named aspects. Its recipe is in that commit.
+START = "eb03cb0:src/arde/bundled/accurate/adapter.safetensors"
 CHECKPOINT = Path("out/accurate.checkpoint")
-# No gradient passes through the three lowest layers, which saves an eighth of the time.
-LORA = {"r": 16, "lora_alpha": 32, "layers_to_transform": list(range(3, 12))}
 SETTINGS = Settings(
     recipe=Recipe.ROBUST,
     epochs=3,
@@ -32,32 +34,39 @@ SETTINGS = Settings(
     learning_rate=6e-4,
     tagging=True,
     keep_last=True,
-    augmentation=AUGMENTATION,
+    augmentation=replace(AUGMENTATION, reversed=0.25, lists=0.1),
 )
+SEEN_SHARE = 0.65  # of the sentences that label named aspects alone, which the start knows
 
 
-def add_lora(network, **options):
-    config = peft.LoraConfig(target_modules=["query", "key", "value", "dense"], **options)
-    peft.inject_adapter_in_model(config, network.encoder)
-
-
-def changes(network):
-    """The heads and the low-rank factors, under names that need no peft to read."""
-    found = {n: p for n, p in network.named_parameters() if not n.startswith("encoder.")}
-    for name, layer in network.named_modules():
-        if isinstance(layer, peft.tuners.lora.Linear):
-            found[f"{name}.weight{UP}"] = layer.lora_B.default.weight * layer.scaling["default"]
-            found[f"{name}.weight{DOWN}"] = layer.lora_A.default.weight
-    return found
-
-
-def main():
-    train, dev = findings_data()
+def starting_model():
     torch.manual_seed(SETTINGS.seed)
     model = new_model(Design(), ENCODER, revision=REVISION)
-    add_lora(model.network, **LORA)
-    sources = FINDING_SOURCES | {"lora": LORA}
-    train_and_record(model, train + hard_reviews(), dev, SETTINGS, CHECKPOINT, sources)
+    adapt(model.network, safetensors.torch.load(subprocess.check_output(["git", "show", START])))
+    # Dropout takes an eighth of the time, and so few weights hardly overfit in three epochs.
+    for layer in model.network.encoder.modules():
+        if isinstance(layer, torch.nn.Dropout):
+            layer.p = 0.0
+    return model
+
+
+def _thinned(example):
+    seen = example.exhaustive and not any(clause.exact for clause in example.clauses)
+    return replace(example, share=example.share * SEEN_SHARE) if seen else example
+
+
+def learn(model, train, dev, report=lambda done: None):
+    def progress(done):
+        # Low layers settle first (Brock et al. 2017), and freezing them saves a seventh.
+        freeze_below(model.network, 3 + int(7 * done))
+        report(done)
+
+    train = list(map(_thinned, train))
+    sources = FINDING_SOURCES | {"start": START}
+    train_and_record(model, train, dev[::2], SETTINGS, CHECKPOINT, sources, progress)
+
+
+def write(model, dev, output):
     with tempfile.TemporaryDirectory() as folder:
         # λ, confidence and thresholds are fitted to the very model that a first run will build.
         adapter, merged = Path(folder, "adapter"), Path(folder, "model")
@@ -65,7 +74,13 @@ def main():
         save_model(open_adapter(adapter), merged, dev)
         choose_thresholds(merged)
         manifest = read_manifest(merged)
-    write_adapter(BUNDLED / ACCURATE_MODEL, manifest, changes(model.network))
+    write_adapter(output, manifest, changes(model.network))
+
+
+def main():
+    model, (train, dev) = starting_model(), findings_data()
+    learn(model, train + hard_reviews(), dev)
+    write(model, dev, BUNDLED / ACCURATE_MODEL)
     CHECKPOINT.unlink()
 
 

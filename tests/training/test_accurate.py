@@ -9,10 +9,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from accurate_model import ENCODER, REVISION, add_lora, changes
+from accurate_model import ENCODER, REVISION
+from low_rank import adapt, changes, freeze_below
 from support import toy_examples
 
 import arde
+from arde.catalog.adapter import DOWN, UP
 from arde.catalog.folder import ADAPTER, read_manifest
 from arde.catalog.names import model_folder
 from arde.core.design import Design
@@ -20,6 +22,16 @@ from arde.core.files import BUNDLED
 from arde.evaluation.scored import score_examples
 from arde.models.adapter import write_adapter
 from arde.models.building import new_model
+from arde.training.batches import batch_loss, make_items
+
+
+def random_factors(network):
+    factors = {}
+    for name, layer in network.encoder.named_modules(prefix="encoder"):
+        if isinstance(layer, torch.nn.Linear):
+            factors[f"{name}.weight{DOWN}"] = torch.randn(2, layer.in_features) / 4
+            factors[f"{name}.weight{UP}"] = torch.randn(layer.out_features, 2) / 4
+    return factors
 
 
 @pytest.fixture
@@ -27,7 +39,7 @@ def trained(encoder, tmp_path, monkeypatch):
     """The unmerged model whose adapter is now the bundled one."""
     torch.manual_seed(0)
     model = new_model(Design(), str(shutil.copytree(encoder, tmp_path / "encoder")))
-    add_lora(model.network, r=2, lora_alpha=6, init_lora_weights=False)
+    adapt(model.network, random_factors(model.network))
     manifest = replace(
         model.manifest, lambda_=0.25, extraction_threshold=0.5, training={"precision": "float32"}
     )
@@ -50,6 +62,24 @@ def test_the_merged_model_answers_as_the_trained_one(trained):
     expected = score_examples(trained, examples).normal
     np.testing.assert_allclose(score_examples(nlp.scorer, examples).normal, expected, atol=0.003)
     assert (nlp.model, nlp.lambda_) == ("accurate", 0.25)
+
+
+def test_training_goes_on_from_an_adapter_and_spares_the_frozen_layers(encoder):
+    model = new_model(Design(), encoder)
+    network, start = model.network, random_factors(model.network)
+    adapt(network, start | {"tagger.bias": torch.ones(3)})
+    assert changes(network)["tagger.bias"].tolist() == [1, 1, 1]
+    assert all(torch.equal(changes(network)[name], value) for name, value in start.items())
+
+    def learning():
+        network.zero_grad()
+        batch_loss(network, list(make_items(model, toy_examples(4), True)), 1).backward()
+        return {name for name, p in network.encoder.named_parameters() if p.grad is not None}
+
+    before = learning()
+    assert len(before) == len(start)
+    freeze_below(network, 1)
+    assert learning() == {name for name in before if ".layer.0." not in name} != before
 
 
 def test_no_use_needs_pytorch_and_only_the_first_needs_the_encoder(trained, tmp_path):

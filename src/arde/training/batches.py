@@ -15,6 +15,8 @@ from arde.models.network import Network, make_batch, pad
 from arde.text.inputs import Tokens, View
 from arde.text.tagging import CLAUSE_START, IGNORED, JUDGEMENTS, encode_clause_starts, encode_tags
 
+_MANY_ITEMS = 10_000  # from here on, each length alone has company enough
+
 
 class Item(NamedTuple):
     """One input sequence and all that it teaches."""
@@ -43,7 +45,8 @@ def make_items(model: Model, examples: Sequence[Example], tagging: bool) -> Iter
 
 def make_batches(items: Sequence[Item], size: int, rng: random.Random) -> list[list[Item]]:
     """Similar lengths go together to save padding; noise varies the company from epoch to epoch."""
-    ordered = sorted(items, key=lambda item: len(item.tokens.ids) * rng.uniform(0.9, 1.1))
+    low, high = (0.9, 1.1) if len(items) < _MANY_ITEMS else (0.98, 1.02)
+    ordered = sorted(items, key=lambda item: len(item.tokens.ids) * rng.uniform(low, high))
     batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
     rng.shuffle(batches)
     return batches
