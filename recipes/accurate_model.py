@@ -9,6 +9,7 @@ from pathlib import Path
 import safetensors.torch
 import torch
 from clause_thresholds import choose_thresholds
+from int8_products import use_int8
 from low_rank import adapt, changes, freeze_below
 from open_data import AUGMENTATION, FINDING_SOURCES, findings_data, hard_reviews
 
@@ -43,6 +44,7 @@ def starting_model():
     torch.manual_seed(SETTINGS.seed)
     model = new_model(Design(), ENCODER, revision=REVISION)
     adapt(model.network, safetensors.torch.load(subprocess.check_output(["git", "show", START])))
+    use_int8(model.network.encoder)
     # Dropout takes an eighth of the time, and so few weights hardly overfit in three epochs.
     for layer in model.network.encoder.modules():
         if isinstance(layer, torch.nn.Dropout):
