@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,9 @@ from arde.text.cleaning import clean
 from arde.text.language import language_of
 from arde.text.passages import Passage, locate, passages
 from arde.text.requests import Request, check_requests, resolve_requests
-from arde.topics.matching import Topics
+
+if TYPE_CHECKING:
+    from arde.topics.matching import Topics
 
 _BATCH_TEXTS = 256
 _BATCH_CHARS = 100_000
@@ -57,7 +59,7 @@ class Analyzer:
         model: str,
         lambda_: float,
         calibration: Calibration | None = None,
-        topics: Topics | None = None,
+        topics: "Topics | None" = None,
         languages: Sequence[str] | None = None,
         fingerprint: str = "",
         reopen: Callable[[], "Analyzer"] | None = None,
@@ -196,7 +198,7 @@ class Analyzer:
         )
 
 
-def _with_topics(findings: list[Finding], topics: Topics) -> list[Finding]:
+def _with_topics(findings: list[Finding], topics: "Topics") -> list[Finding]:
     return [
         replace(f, topic=topic, aspect=f.aspect and replace(f.aspect, topic=topic))
         for f, topic in zip(findings, topics.of_findings(findings), strict=True)

@@ -3,17 +3,19 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from arde.analysis.loading import PathLike
 from arde.core.errors import ArdeError, shorten
 from arde.insights.answers import Insights
 from arde.insights.questions import Questions
-from arde.insights.study import Study, study_of
 from arde.results import StoredResults, check_output
 from arde.tables.dates import DateOrder
 from arde.topics.reading import read_topics
 from arde.topics.saving import TOPICS_SUFFIXES, write_topics
+
+if TYPE_CHECKING:
+    from arde.insights.study import Study
 
 
 def study_file(
@@ -26,8 +28,10 @@ def study_file(
     topics: object,
     save_topics: Path | None,
     threads: int | None,
-) -> Study:
+) -> "Study":
     """Return the study of a result file, and save its topics if asked."""
+    from arde.insights.study import study_of
+
     records = StoredResults(results)
     if save_topics:
         given = [Path(topics)] if isinstance(topics, str | os.PathLike) else []

@@ -14,7 +14,6 @@ from arde.core.design import ContextView
 from arde.core.errors import ArdeError, shorten
 from arde.core.files import digest
 from arde.scorers.function import FunctionScorer, Predict
-from arde.topics.matching import Topics
 from arde.topics.reading import read_topics
 from arde.topics.topic_set import TopicSet
 
@@ -52,7 +51,11 @@ class Choices:
         )
 
     def open(self) -> Analyzer:
-        topics = None if self.topics is None else Topics(self.topics, self.threads)
+        topics = None
+        if self.topics is not None:
+            from arde.topics.matching import Topics
+
+            topics = Topics(self.topics, self.threads)
         scorer, saved = open_scorer(self.model, self.threads, self.device)
         return Analyzer(
             with_extraction(scorer, self.threads),

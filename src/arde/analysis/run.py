@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from enum import StrEnum
-from importlib.metadata import version
 from pathlib import Path
 from typing import Literal
 
@@ -116,6 +115,8 @@ class Run:
         if output is None:
             yield None
             return
+        from importlib.metadata import version
+
         identity: dict[str, object] = {
             "input": digest(list(map(sha256, paths)) if resumable else None),
             "model": [nlp.model, nlp.fingerprint, version("arde")],

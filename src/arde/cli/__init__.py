@@ -1,6 +1,7 @@
 """The `arde` command. Heavy libraries are imported inside the commands that need them."""
 
 import errno
+import gc
 import io
 import logging
 import sys
@@ -106,4 +107,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console that cannot show λ
-    make_app(sys.argv[1:])(prog_name="arde")
+    app = make_app(sys.argv[1:])
+    gc.freeze()  # or every collection, and the exit, would search all that was imported
+    app(prog_name="arde")

@@ -18,7 +18,6 @@ from arde.cli.summary import show_record, show_study
 from arde.core.errors import ArdeError
 from arde.core.record import Record, encode
 from arde.insights.questions import Questions
-from arde.insights.study import study_of
 from arde.report import REPORT_SUFFIXES, write_report
 from arde.results import RESULT_SUFFIXES, write_results
 from arde.tables import STANDARD_INPUT, ReadOptions, TextFormat, table_of_texts
@@ -136,6 +135,8 @@ def analyze(
                 say(f"Wrote {output}")
             study = None
             if studied or (summarised and (journal is None or count <= _MOST_SUMMARISED)):
+                from arde.insights.study import study_of
+
                 with progress("Finding themes"):
                     study = study_of(journal or kept, questions)
             if journal and output and is_workbook:

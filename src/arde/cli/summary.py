@@ -1,5 +1,7 @@
 """Results as a person reads them in a terminal."""
 
+from typing import TYPE_CHECKING
+
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
@@ -8,8 +10,10 @@ from arde.cli.console import SENTIMENT_STYLES, plain
 from arde.core.record import Record
 from arde.insights import wording
 from arde.insights.answers import Insights
-from arde.insights.study import Study
 from arde.text.quotes import excerpt
+
+if TYPE_CHECKING:
+    from arde.insights.study import Study
 
 _TOP = 8
 
@@ -45,7 +49,7 @@ def show_record(console: Console, record: Record) -> None:
         console.print(plain("Not mentioned: " + ", ".join(record.not_mentioned)))
 
 
-def show_study(console: Console, study: Study) -> None:
+def show_study(console: Console, study: "Study") -> None:
     insights = study.answers
     console.print(plain(wording.overview(insights), "bold"), end="\n\n")
     for table in (_fix_first(insights), *_news(insights), _themes(insights)):

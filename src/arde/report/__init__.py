@@ -3,20 +3,24 @@
 import base64
 import hashlib
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from arde.core.files import write_text
 from arde.insights import wording
-from arde.insights.study import Study
-from arde.report.content import report_content
-from arde.report.sampling import embed
+
+if TYPE_CHECKING:
+    from arde.insights.study import Study
 
 REPORT_SUFFIXES = (".html", ".htm")
 _PAGE = Path(__file__).parent / "page"
 _SCRIPTS = ("figures", "view", "elements", "charts", "quotes", "answers", "page")
 
 
-def write_report(path: Path, study: Study, title: str | None = None) -> None:
+def write_report(path: Path, study: "Study", title: str | None = None) -> None:
     import jinja2
+
+    from arde.report.content import report_content
+    from arde.report.sampling import embed
 
     script = "\n".join((_PAGE / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS)
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(_PAGE), autoescape=True)

@@ -4,17 +4,20 @@ import os
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from arde.core.errors import ArdeError, require_extra
 from arde.core.files import check_file, replacing
 from arde.core.record import Record
-from arde.insights.study import Study
 from arde.results.csv_file import read_csv, write_csv
 from arde.results.flat import Layout
 from arde.results.json_lines import read_json_lines, write_json_lines
 from arde.results.parquet_file import read_parquet, write_parquet
 from arde.results.upgrading import upgraded
 from arde.results.xlsx_file import read_xlsx, write_xlsx
+
+if TYPE_CHECKING:
+    from arde.insights.study import Study
 
 _FLAT_READERS = {".csv": read_csv, ".xlsx": read_xlsx, ".parquet": read_parquet}
 RESULT_SUFFIXES = (".csv", ".xlsx", ".jsonl", ".parquet")
@@ -49,7 +52,7 @@ def write_results(
     records: Iterable[Record],
     columns: list[str],
     text_column: str,
-    study: Study | None = None,
+    study: "Study | None" = None,
 ) -> None:
     """Write the records, which are read more than once. `path` changes only when all is written.
 

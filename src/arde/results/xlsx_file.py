@@ -5,18 +5,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from arde.core.errors import ArdeError
 from arde.core.record import Record, not_results
 from arde.insights.answers import Insights
 from arde.insights.questions import Questions
-from arde.insights.study import Study, study_of
-from arde.insights.summary import Summary
 from arde.results.answer_sheets import Share, answer_sheets
 from arde.results.flat import Layout, gather
 from arde.tables.table import cell_text
 from arde.tables.workbook import Workbook, sheet_rows
+
+if TYPE_CHECKING:
+    from arde.insights.study import Study
+    from arde.insights.summary import Summary
 
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384
@@ -82,9 +84,12 @@ class _Sheets:
 
 
 def write_xlsx(
-    path: Path, records: Iterable[Record], layout: Layout, study: Study | None = None
+    path: Path, records: Iterable[Record], layout: Layout, study: "Study | None" = None
 ) -> None:
     import xlsxwriter
+
+    from arde.insights.study import study_of
+    from arde.insights.summary import Summary
 
     header = layout.header()
     if len(header) > MAX_COLUMNS:
@@ -125,7 +130,7 @@ def _write_answers(book: Any, insights: Insights) -> None:
     book.worksheets()[first].activate()
 
 
-def _write_summary(book: Any, summary: Summary) -> None:
+def _write_summary(book: Any, summary: "Summary") -> None:
     percent = book.add_format({"num_format": "0%"})
     for name, kind, tallies in (
         (SUMMARY, "aspect", summary.aspects),
