@@ -9,16 +9,18 @@ from pathlib import Path
 from arde.core.errors import ArdeError
 from arde.core.types import Clause, Example, Sentiment, Span, Target
 from arde.text.clauses import text_clauses, tidy_clause
+from arde.text.scripts import UNSPACED
 
 FOLDER = Path(__file__).resolve().with_name("written")
 REVIEWS = FOLDER / "reviews"
 _CLAUSE = re.compile(r"\{([^{}]+)\|([-+]\??|\?)\}")
 _MARK = re.compile(r"\[([^][|]+)\|([-+0])(?:\|([^][|]+))?\]")
+_EDGE = rf"(?:(?<!\w)|(?!\w)|(?<=[{UNSPACED}])|(?=[{UNSPACED}]))"
 _SENTIMENTS = {"+": Sentiment.POSITIVE, "0": Sentiment.NEUTRAL, "-": Sentiment.NEGATIVE}
 
 
 def _nearest(text: str, words: str, start: int) -> Span:
-    found = [m.span() for m in re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", text)]
+    found = [m.span() for m in re.finditer(f"{_EDGE}{re.escape(words)}{_EDGE}", text)]
     if not found:
         raise ValueError(f"the opinion {words!r} is not in the sentence as whole words")
     return min(found, key=lambda span: abs(span[0] - start))
