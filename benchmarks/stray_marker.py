@@ -16,7 +16,7 @@ from arde.papers.grids import Paper, Run
 from arde.papers.networks.building import new_model
 from arde.papers.results import sweep, write_result
 from arde.text.inputs import InputBuilder, Tokens, View
-from arde.training.loop import fit
+from arde.training.loop import fit, halved
 
 RESULT = Path("results/stray_marker.json")
 
@@ -43,7 +43,8 @@ def main():
     checkpoint = RESULT.with_suffix(".checkpoint")
     fit(model, load_examples("laptop:train"), load_examples("laptop:dev"), run.settings, checkpoint)
     tests = {"normal": "laptop:test", "ood": "restaurant:test", "arts": "laptop:arts"}
-    sets = {name: sweep(score_examples(model, load_examples(test))) for name, test in tests.items()}
+    with halved(model):
+        sets = {k: sweep(score_examples(model, load_examples(test))) for k, test in tests.items()}
     write_result(RESULT, asdict(run) | {"settings": asdict(run.settings), "sets": sets})
     checkpoint.unlink()
 

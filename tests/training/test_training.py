@@ -141,7 +141,7 @@ def test_encoders_train_in_bfloat16_only_where_it_is_native(
     )
     settings = replace(SETTINGS, recipe=recipe, epochs=1)
     fit(model, toy_examples(8), toy_examples(8, 1), settings, tmp_path / "checkpoint")
-    assert seen == {(True, torch.bfloat16 if halved else torch.float32), (False, torch.float32)}
+    assert seen == {(mode, torch.bfloat16 if halved else torch.float32) for mode in (True, False)}
     assert {p.dtype for p in model.network.parameters()} == {torch.float32}
 
 

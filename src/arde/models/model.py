@@ -29,7 +29,7 @@ def _length(tokens: Tokens) -> int:
 
 @dataclass
 class Model(Scorer):
-    """As a scorer it answers given aspects in full precision, for development and reproduction."""
+    """As a scorer it answers given aspects with no int8, for development and reproduction."""
 
     network: Network
     inputs: InputBuilder
@@ -51,7 +51,7 @@ class Model(Scorer):
         answers: dict[int, Array] = {}
         for inputs in by_length(by_input, _length):
             views = [view for tokens in inputs for view in by_input[tokens]]
-            logits = self._run(inputs, views).sentiment.cpu().numpy()
+            logits = self._run(inputs, views).sentiment.float().cpu().numpy()
             answers.update(zip(map(id, views), softmax(logits), strict=True))
         results = []
         for (_, spans), views in zip(queries, asked, strict=True):
@@ -66,7 +66,8 @@ class Model(Scorer):
         for inputs in by_length(bare, _length):
             output = self._run(inputs, [])
             assert output.tags is not None and output.clauses is not None
-            tags, clauses = softmax(output.tags.cpu().numpy()), output.clauses.cpu().numpy()
+            tags = softmax(output.tags.float().cpu().numpy())
+            clauses = output.clauses.float().cpu().numpy()
             tagged.update(zip(inputs, map(Tagged, inputs, tags, clauses), strict=True))
         return [tagged[tokens] for tokens in bare]
 

@@ -59,8 +59,8 @@ class Run:
         elif self.paper is Paper.POSITION:
             epochs, batch_size, rate = 3, 16, 3e-5
         else:
-            epochs, rate = (4, 2e-4) if self.model == "minilm" else (6, 5e-5)
-            batch_size = 32 if self._pass_per_aspect else 20  # 20 sentences hold about 32 aspects
+            epochs, rate, aspects = (4, 2e-4, 32) if self.model == "minilm" else (6, 5e-5, 64)
+            batch_size = aspects if self._pass_per_aspect else aspects * 5 // 8  # in sentences
         return Settings(
             recipe=Recipe.PAPER,
             epochs=epochs,

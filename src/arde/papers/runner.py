@@ -1,5 +1,6 @@
 """Making one run of either grid: train, score, and write its result file."""
 
+from contextlib import nullcontext
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ from arde.scorers.base import Scorer
 from arde.scorers.function import FunctionScorer
 from arde.scorers.language_model import LanguageModel
 from arde.training.augment import enlarge
-from arde.training.loop import fit
+from arde.training.loop import fit, halved
 
 # Invented for the attention study: two aspects whose opinions differ.
 STUDY_SENTENCES = {
@@ -70,7 +71,8 @@ def execute(
         }
 
     sets["enlarged"] = enlarge(_with_opinions(sets["dev"], read("full-train")))
-    scored = {name: score_examples(scorer, examples) for name, examples in sets.items()}
+    with halved(scorer) if isinstance(scorer, Model) else nullcontext():
+        scored = {name: score_examples(scorer, examples) for name, examples in sets.items()}
     sweeps = {name: sweep(rows) for name, rows in scored.items()}
     if isinstance(scorer, Model):
         sweeps["implicit"] = sweep(scored["normal"], implicit_only=True)

@@ -75,7 +75,8 @@ def fit(
     while not _finished(history, settings):
         number, started = len(history.epochs) + 1, time.perf_counter()
         loss = _train_epoch(model, train, settings, optimizer, number, progress)
-        figures = assess(model, dev, settings.tagging)
+        with halved(model):
+            figures = assess(model, dev, settings.tagging)
         seconds = round(time.perf_counter() - started, 1)
         history.epochs.append({"epoch": number, "loss": loss, **figures, "seconds": seconds})
         weights = _trained_weights(model)
@@ -114,11 +115,22 @@ def _optimizer(model: Model, settings: Settings) -> torch.optim.Optimizer:
     return torch.optim.AdamW(groups, rate, weight_decay=0.01, fused=True)
 
 
-def _has_bfloat16(device: torch.device) -> bool:
+def has_bfloat16(device: torch.device) -> bool:
     """Whether the processor multiplies it natively: emulated, it is slower than float32."""
     if device.type != "cpu" or not hasattr(torch.cpu, "get_capabilities"):  # older releases lack it
         return False
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def halved(model: Model) -> torch.autocast:
+    """Return a context in which an encoder multiplies in bfloat16, where that is the faster."""
+    network = model.network
+    if not (isinstance(network, EncoderNetwork) and has_bfloat16(network.device)):
+        return torch.autocast("cpu", enabled=False)
+    if network.encoder.config._attn_implementation != "eager":
+        # In bfloat16 the fused kind's gradient alone takes a third of a step.
+        network.encoder.set_attn_implementation("eager")
+    return torch.autocast("cpu", torch.bfloat16)
 
 
 def _train_epoch(
@@ -137,12 +149,11 @@ def _train_epoch(
     batches = make_batches(items, settings.batch_size, rng)
     typical_views = sum(len(item.views) or bool(item.clauses) for item in items) / len(batches)
     pretrained = isinstance(model.network, EncoderNetwork)
-    halved = pretrained and _has_bfloat16(model.network.device)
     model.network.train()
     total = 0.0
     for step, batch in enumerate(batches):
         done = (number - 1 + (step + 0.5) / len(batches)) / settings.epochs
-        with torch.autocast("cpu", torch.bfloat16, enabled=halved):
+        with halved(model):
             loss = batch_loss(model.network, batch, typical_views)
         if not loss.isfinite():
             raise ArdeError(f"Training diverged in epoch {number}. Lower --learning-rate.")
