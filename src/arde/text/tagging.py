@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -64,22 +66,21 @@ def decode_clauses(
     text: str, tokens: Tokens, logits: Array, thresholds: Sequence[float]
 ) -> list[Clause]:
     """Return a sentence's clauses from (tokens, 4) logits. A chance under its threshold is 0."""
-    starts = logits[:, CLAUSE_START] > 0
-    cuts = (start for token, (start, _) in _words(text, tokens) if starts[token])
+    starts = (logits[:, CLAUSE_START] > 0).tolist()
+    cuts = (start for token, (start, _) in words(text, tokens) if starts[token])
     clauses = []
     for span in cut_at(text, cuts):
-        chances = judge(tokens, logits, span)
-        clauses.append(Clause(*span, *np.where(chances > thresholds, chances, 0).tolist()))
+        chances = zip(judge(tokens, logits, span).tolist(), thresholds, strict=True)
+        clauses.append(Clause(*span, *(chance * (chance > least) for chance, least in chances)))
     return clauses
 
 
-def _words(text: str, tokens: Tokens) -> Iterator[tuple[int, Span]]:
-    """Yield each word's first token and character span."""
+@lru_cache(maxsize=64)  # decoding a sentence asks several times
+def words(text: str, tokens: Tokens) -> list[tuple[int, Span]]:
+    """Return each word's first token and character span."""
     first, stop = tokens.content
-    for index in range(first + 1, stop + 1):
-        if index == stop or _starts_word(text, tokens, index):
-            yield first, (tokens.offsets[first][0], tokens.offsets[index - 1][1])
-            first = index
+    edges = [first, *(i for i in range(first + 1, stop) if _starts_word(text, tokens, i)), stop]
+    return [(a, (tokens.offsets[a][0], tokens.offsets[b - 1][1])) for a, b in pairwise(edges)]
 
 
 def _starts_word(text: str, tokens: Tokens, index: int) -> bool:
@@ -92,17 +93,17 @@ def _starts_word(text: str, tokens: Tokens, index: int) -> bool:
 
 def _runs(text: str, tokens: Tokens, scores: Array, floor: float, begins: Array) -> list[_Run]:
     """Runs of whole words whose first token scores above `floor`; `begins` starts a new run."""
-    chosen = scores > floor
-    if not chosen.any():
+    chosen = (scores > floor).tolist()
+    if not any(chosen):
         return []
     runs: list[_Run] = []
     open_run = False
-    for token, (start, end) in _words(text, tokens):
+    for token, (start, end) in words(text, tokens):
         if chosen[token] and open_run and not begins[token]:
             runs[-1] = _Run((runs[-1].span[0], end), max(runs[-1].peak, scores[token]))
         elif chosen[token]:
             runs.append(_Run((start, end), scores[token]))
-        open_run = bool(chosen[token])
+        open_run = chosen[token]
     tidied = (_Run(_tidy(text, *span), peak) for span, peak in runs)
     return [run for run in tidied if any(map(str.isalnum, text[slice(*run.span)]))]
 
