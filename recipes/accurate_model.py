@@ -1,6 +1,7 @@
 """Train the adapter of the `accurate` model on the whole mix: `make accurate`."""
 
 import logging
+import shutil
 import subprocess
 import tempfile
 from dataclasses import replace
@@ -9,11 +10,12 @@ from pathlib import Path
 import safetensors.torch
 import torch
 from clause_thresholds import choose_thresholds
-from int8_products import use_int8
+from default_model import without_dropout
+from frozen_products import quicken_frozen
 from low_rank import adapt, changes, freeze_below
 from open_data import AUGMENTATION, FINDING_SOURCES, findings_data, hard_reviews
 
-from arde.catalog.folder import read_manifest
+from arde.catalog.folder import ADAPTER, read_manifest, write_manifest
 from arde.catalog.names import ACCURATE_MODEL
 from arde.core.design import Design
 from arde.core.files import BUNDLED
@@ -29,8 +31,8 @@ START = "eb03cb0:src/arde/bundled/accurate/adapter.safetensors"
 CHECKPOINT = Path("out/accurate.checkpoint")
 SETTINGS = Settings(
     recipe=Recipe.ROBUST,
-    epochs=3,
-    patience=3,
+    epochs=4,
+    patience=4,
     batch_size=32,
     learning_rate=6e-4,
     tagging=True,
@@ -44,12 +46,8 @@ def starting_model():
     torch.manual_seed(SETTINGS.seed)
     model = new_model(Design(), ENCODER, revision=REVISION)
     adapt(model.network, safetensors.torch.load(subprocess.check_output(["git", "show", START])))
-    use_int8(model.network.encoder)
-    # Dropout takes an eighth of the time, and so few weights hardly overfit in three epochs.
-    for layer in model.network.encoder.modules():
-        if isinstance(layer, torch.nn.Dropout):
-            layer.p = 0.0
-    return model
+    quicken_frozen(model.network.encoder)
+    return without_dropout(model)
 
 
 def _thinned(example):
@@ -68,21 +66,21 @@ def learn(model, train, dev, report=lambda done: None):
     train_and_record(model, train, dev[::2], SETTINGS, CHECKPOINT, sources, progress)
 
 
-def write(model, dev, output):
+def write_fitted(output, manifest, changed, dev):
     with tempfile.TemporaryDirectory() as folder:
         # λ, confidence and thresholds are fitted to the very model that a first run will build.
         adapter, merged = Path(folder, "adapter"), Path(folder, "model")
-        write_adapter(adapter, model.manifest, changes(model.network))
+        write_adapter(adapter, manifest, changed)
         save_model(open_adapter(adapter), merged, dev)
         choose_thresholds(merged)
-        manifest = read_manifest(merged)
-    write_adapter(output, manifest, changes(model.network))
+        write_manifest(adapter, read_manifest(merged), [ADAPTER])
+        shutil.copytree(adapter, output, dirs_exist_ok=True)
 
 
 def main():
     model, (train, dev) = starting_model(), findings_data()
     learn(model, train + hard_reviews(), dev)
-    write(model, dev, BUNDLED / ACCURATE_MODEL)
+    write_fitted(BUNDLED / ACCURATE_MODEL, model.manifest, changes(model.network), dev)
     CHECKPOINT.unlink()
 
 

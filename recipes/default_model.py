@@ -1,62 +1,61 @@
-"""Rebuild the bundled model: `make model`. With --output it is written elsewhere."""
+"""Rebuild the bundled model by distilling `accurate`: `make model`."""
 
 import argparse
 import logging
 import subprocess
 import tarfile
 import tempfile
-from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 
 import torch
 from clause_thresholds import choose_thresholds
-from distillation import aspect_words, with_teacher
-from emoji_words import add_emoji
-from open_data import AUGMENTATION, FINDING_SOURCES, findings_data, finishing_data
+from student_data import STUDENT_SOURCES, taught_data
 
-import arde
 from arde.catalog.names import DEFAULT_MODEL, model_folder
 from arde.models.building import open_model
-from arde.training.run import train_and_record, train_and_save
-from arde.training.settings import Recipe, Settings
+from arde.training.run import train_and_save
+from arde.training.settings import Augmentation, Recipe, Settings
 
-# The first release's default, e5-small-v2 distilled from `accurate`. Its recipe is in that commit.
-START = "eb03cb0:src/arde/bundled/default"
+# e5-small-v2 with tokens for emoji, after two epochs of the whole mix. That commit has its recipe.
+START = "5a187b1:src/arde/bundled/default"
 SETTINGS = Settings(
     recipe=Recipe.ROBUST,
-    epochs=2,
-    patience=2,
+    epochs=4,
+    patience=4,
     batch_size=48,
-    learning_rate=2e-4,
+    learning_rate=1.2e-4,
     tagging=True,
     keep_last=True,
-    augmentation=AUGMENTATION,
+    # The teacher reads clean text, so slips teach the student to answer as if there were none.
+    augmentation=Augmentation(joined=0.35, reversed=0.3, lists=0.05, empty=0.6, typos=0.5),
 )
-FINISHING = replace(
-    SETTINGS, epochs=1, learning_rate=6e-5, augmentation=replace(AUGMENTATION, typos=0.4)
-)
-CHECKPOINT = Path("out/default.checkpoint")
 
 
-def finish(model, train, dev, output):
-    sources = FINDING_SOURCES | {"start": START, "main_training": model.manifest.training}
-    train_and_save(model, finishing_data(train), dev, FINISHING, output, sources)
-    choose_thresholds(output)
+def without_dropout(model):
+    """Dropout takes an eighth of the time, and soft labels or few weights hardly need it."""
+    for layer in model.network.encoder.modules():
+        if isinstance(layer, torch.nn.Dropout):
+            layer.p = 0.0
+    return model
 
 
-def main(output):
+def starting_model():
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", START])
         with tarfile.open(fileobj=BytesIO(archive)) as files:
             files.extractall(folder, filter="data")
-        torch.manual_seed(SETTINGS.seed)
-        model, teacher = open_model(Path(folder)), arde.load(folder).scorer
-    add_emoji(model)
-    train, dev = findings_data(lambda some, every: with_teacher(teacher, some, aspect_words(every)))
-    train_and_record(model, train, dev, SETTINGS, CHECKPOINT, {})
-    finish(model, train, dev, output)
-    CHECKPOINT.unlink()
+        return without_dropout(open_model(Path(folder)))
+
+
+def learn(train, dev, output, progress=lambda done: None):
+    sources = STUDENT_SOURCES | {"start": START}
+    train_and_save(starting_model(), train, dev, SETTINGS, output, sources, progress)
+    choose_thresholds(output)
+
+
+def main(output):
+    learn(*taught_data(), output)
 
 
 if __name__ == "__main__":

@@ -3,14 +3,18 @@
 import random
 import re
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
+from remembering import remembering_scorer
 
-from arde.core.types import LABELS, Target
+from arde.core.types import LABELS, Target, overlap
 from arde.scorers.base import Query
+from arde.scorers.onnx import usable_cores
+from arde.text.tagging import judge
 
-TEACHER_SHARE = 0.5  # of the target for an aspect that has a label
+TEACHER_SHARE = 0.5  # of the target for an aspect or a clause that has a label
 _MIN_MENTIONS = 3
 
 
@@ -25,38 +29,77 @@ def aspect_words(examples):
     return {w for w, count in heads.items() if count >= max(_MIN_MENTIONS, opinions[w])}
 
 
-def _with_plain_mention(example, words, rng):
-    """One unmarked word that is an aspect elsewhere. Most are the neutrals that DMASTE omits."""
-    taken = [span for t in example.targets for span in (t.span, *(t.opinions or ()))]
+def _plain_mentions(text, targets, words):
+    """Up to one unmarked word that is an aspect elsewhere: mostly a neutral that DMASTE omits."""
+    taken = [span for t in targets for span in (t.span, *(t.opinions or ()))]
     spans = [
         found.span()
-        for found in re.finditer(r"\w+", example.text)
-        if found[0].lower() in words
-        and not any(start < found.end() and end > found.start() for start, end in taken)
+        for found in re.finditer(r"\w+", text)
+        if found[0].lower() in words and not any(overlap(found.span(), span) for span in taken)
     ]
-    if not spans:
-        return example
-    start, end = rng.choice(spans)
-    mention = Target(start=start, end=end, sentiment=None, tagged=False)
-    return replace(example, targets=(*example.targets, mention))
+    chosen = random.Random(text).sample(spans, min(1, len(spans)))
+    return [Target(start=start, end=end, sentiment=None, tagged=False) for start, end in chosen]
 
 
-def _taught(target, belief):
-    if target.tagged is False:
+def _mixed(belief, label):
+    return belief if label is None else TEACHER_SHARE * belief + (1 - TEACHER_SHARE) * label
+
+
+def _taught(target, belief, labelled):
+    if not labelled:
         return replace(target, sentiment=LABELS[belief.argmax()], soft=tuple(belief.tolist()))
-    if target.sentiment is None:
+    if target.sentiment is None:  # a conflict
         return target
     label = np.array([target.sentiment is each for each in LABELS])
-    mixed = TEACHER_SHARE * belief + (1 - TEACHER_SHARE) * label
-    return replace(target, soft=tuple(mixed.tolist()))
+    return replace(target, soft=tuple(_mixed(belief, label).tolist()))
 
 
-def with_teacher(teacher, examples, words):
-    rng = random.Random(1)
-    examples = [_with_plain_mention(example, words, rng) for example in examples]
-    asked = [example for example in examples if example.targets]
-    answers = iter(teacher.score([Query(e.text, [t.span for t in e.targets]) for e in asked]))
-    return [
-        replace(e, targets=tuple(map(_taught, e.targets, next(answers).normal))) if e.targets else e
-        for e in examples
-    ]
+class Teacher:
+    """Softens the labels that an example has, and supplies those that it lacks."""
+
+    def __init__(self, folder, words):
+        self.scorer, self.words = remembering_scorer(folder, threads=1), words
+
+    @staticmethod
+    def map(function, items):
+        with ThreadPoolExecutor(usable_cores()) as pool:
+            return list(pool.map(function, items))
+
+    def label(self, examples):
+        return self.map(self.label_one, examples)
+
+    def with_opinions(self, example):
+        """Return the example with softer labels for its aspects, and their opinion words."""
+        [scores] = self.scorer.score([Query(example.text, [t.span for t in example.targets])])
+        read = zip(example.targets, scores.normal, scores.opinions, strict=True)
+        targets = (
+            replace(_taught(target, belief, labelled=True), opinions=tuple(opinions) or None)
+            for target, belief, opinions in read
+        )
+        return replace(example, targets=tuple(targets))
+
+    def label_one(self, example):
+        [found] = self.scorer.score([Query(example.text, None)])
+        exact = any(clause.exact for clause in example.clauses)
+        clauses = self._softened_clauses(example) if exact else found.clauses
+        targets = self._targets(example, found)
+        return replace(example, targets=tuple(targets), clauses=tuple(clauses), exhaustive=True)
+
+    def _targets(self, example, found):
+        targets = [
+            Target(start=start, end=end, sentiment=None, opinions=tuple(opinions) or None)
+            for (start, end), opinions in zip(found.spans, found.opinions, strict=True)
+        ]
+        targets = list(example.targets) if example.exhaustive else targets
+        targets += _plain_mentions(example.text, targets, self.words)
+        [scores] = self.scorer.score([Query(example.text, [target.span for target in targets])])
+        for target, belief in zip(targets, scores.normal, strict=True):
+            yield _taught(target, belief, example.exhaustive and target.tagged is not False)
+
+    def _softened_clauses(self, example):
+        tokens = self.scorer.inputs.bare(example.text)
+        [logits] = self.scorer.session.run(None, self.scorer.feed(tokens))[-1]
+        for clause in example.clauses:
+            beliefs = judge(tokens, logits, clause.span).tolist()
+            praise, complaint, request = map(_mixed, beliefs, clause.chances)
+            yield clause._replace(praise=praise, complaint=complaint, request=request)

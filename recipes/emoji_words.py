@@ -1,12 +1,5 @@
-"""Giving emoji tokens of their own, in an encoder whose vocabulary has none."""
+"""What the common emoji mean. The default model's tokenizer has a token for each."""
 
-import json
-import unicodedata
-
-import torch
-from tokenizers import Regex, Tokenizer, pre_tokenizers
-
-# What people mean by the common ones, which their Unicode names seldom say.
 PRAISE = {
     "good": "👍👌✅✔🆗🙂😊☺😀😃😄😁😌",
     "love": "😍🥰😘❤💕💖💗💙💚💛💜🧡💞🫶😻🤗",
@@ -22,29 +15,3 @@ COMPLAINT = {
     "slow": "🐌🐢",
     "boring": "🥱",
 }
-_MEANINGS = {emoji: word for word, some in (PRAISE | COMPLAINT).items() for emoji in some}
-# The commonest blocks first, as the vocabulary has room for under a thousand.
-_BLOCKS = ((0x1F600, 0x1F650), (0x1F910, 0x1F930), (0x1F300, 0x1F530), (0x1F680, 0x1F6C6))
-_SYMBOL = r"[\x{1F000}-\x{1FAFF}\x{2600}-\x{27BF}\x{2B00}-\x{2BFF}]"
-
-
-@torch.no_grad()
-def add_emoji(model):
-    """Fill BERT's unused tokens with emoji, each embedded as the words of its meaning or name."""
-    old = model.inputs.tokenizer
-    content = json.loads(old.to_str())
-    vocabulary = content["model"]["vocab"]
-    unused = [token for token in vocabulary if token.startswith("[unused")]
-    others = (chr(code) for block in _BLOCKS for code in range(*block))
-    wanted = [emoji for emoji in dict.fromkeys([*_MEANINGS, *others]) if emoji not in vocabulary]
-    table = model.network.encoder.get_input_embeddings().weight
-    for token, emoji in zip(unused, wanted, strict=False):
-        words = _MEANINGS.get(emoji) or unicodedata.name(emoji)
-        rows = table[old.encode(words, add_special_tokens=False).ids]
-        vocabulary[emoji] = vocabulary.pop(token)
-        table[vocabulary[emoji]] = rows.mean(0) * rows.norm(dim=1).mean() / rows.mean(0).norm()
-    new = Tokenizer.from_str(json.dumps(content))
-    apart = pre_tokenizers.Split(Regex(_SYMBOL), "isolated")
-    new.pre_tokenizer = pre_tokenizers.Sequence([old.pre_tokenizer, apart])
-    new.encode_special_tokens = old.encode_special_tokens
-    model.inputs.tokenizer = new

@@ -2,10 +2,12 @@
 
 import ast
 import csv
+import json
 import random
 import re
 import zlib
 from dataclasses import replace
+from functools import cache
 
 from python_calamine import CalamineWorkbook
 
@@ -21,7 +23,7 @@ _MAX_BYTES = 300  # of a text that has one label for all of it
 _NON_ANSWER = re.compile(r"\W*(?:no|none|nothing|n/?a|nil|not|did not|all|every)\b", re.IGNORECASE)
 
 
-def _lines(pattern):
+def lines_of(pattern):
     paths = sorted(data_folder().glob(pattern))
     if not paths:
         raise SystemExit(f"{pattern} is missing. Run `arde data --download feedback`.")
@@ -33,12 +35,12 @@ def _table(name):
         return list(csv.DictReader(file))
 
 
-def _typed(tokens):
+def typed(tokens):
     """Return pre-tokenised text as a person would type it."""
     return detokenise(re.sub(r" ['’] (?=(?:t|s|m|d|ll|re|ve)\b)", " '", tokens).split())[0]
 
 
-def _labels(cell):
+def label_list(cell):
     try:
         return ast.literal_eval(cell.strip())
     except (SyntaxError, ValueError):  # an unescaped quote
@@ -66,8 +68,8 @@ def _short(examples):
 def _roast_review(line):
     """Return None where an opinion cannot be placed, as its sentence would seem to have none."""
     words, _, cell = line.partition("####")
-    text, marked = _typed(words), []
-    for term, _, polarity, opinion in _labels(cell) or [["", "", "", ""]]:
+    text, marked = typed(words), []
+    for term, _, polarity, opinion in label_list(cell) or [["", "", "", ""]]:
         opinions, aspects = _places(text, opinion), _places(text, term) if term != "NULL" else []
         if not opinions or polarity not in tuple(Sentiment):
             return None
@@ -84,14 +86,15 @@ def _roast_review(line):
     return Example(text=text, targets=tuple(targets), exhaustive=False, clauses=clauses)
 
 
+@cache
 def roast():
     """Return training, development and test reviews.
 
     Its files share reviews, so a review is for testing if a test file has it, and a tenth of the
     others are for development.
     """
-    tested = {fingerprint(line.partition("####")[0]) for line in _lines("roast/*/test.txt")}
-    reviews = {fingerprint(line.partition("####")[0]): line for line in _lines("roast/*/*.txt")}
+    tested = {fingerprint(line.partition("####")[0]) for line in lines_of("roast/*/test.txt")}
+    reviews = {fingerprint(line.partition("####")[0]): line for line in lines_of("roast/*/*.txt")}
     train, dev, test = [], [], []
     for key, line in reviews.items():
         part = test if key in tested else dev if zlib.crc32(key.encode()) % 10 == 0 else train
@@ -100,29 +103,42 @@ def roast():
 
 
 def roast_test_texts():
-    lines = _lines("roast/*/test.txt")
-    return [Example(text=_typed(line.partition("####")[0]), targets=()) for line in lines]
+    lines = lines_of("roast/*/test.txt")
+    return [Example(text=typed(line.partition("####")[0]), targets=()) for line in lines]
 
 
 def m_absa():
     """Return its English sentences. It misses many opinions, so only those that it marks count."""
     examples = []
-    for line in _lines("m-absa/*/en/train.txt") + _lines("m-absa/*/en/dev.txt"):
+    for line in lines_of("m-absa/*/en/train.txt") + lines_of("m-absa/*/en/dev.txt"):
         words, _, cell = line.partition("####")
-        said = {label[-1] for label in _labels(cell) or ()}
+        said = {label[-1] for label in label_list(cell) or ()}
         if said & {"positive", "negative"}:
             chances = (1.0 if label in said else None for label in ("positive", "negative"))
-            examples.append(whole(_typed(words), *chances))
+            examples.append(whole(typed(words), *chances))
     return _short(examples)
+
+
+def _app_rows():
+    book = CalamineWorkbook.from_path(data_folder() / "app-is22/Ground_truth.xlsx")
+    return book.get_sheet_by_index(0).to_python()[1:]
+
+
+def app_texts():
+    return [str(row[3]) for row in _app_rows()]
+
+
+def many_domains():
+    """Return TSA-MD's reviews without their labels, which are noisy."""
+    parts = (json.loads("".join(lines_of(f"tsa-md/*.{part}.json"))) for part in ("train", "dev"))
+    return [review["text"].strip('", ') for reviews in parts for review in reviews]
 
 
 def app_sentences():
     """Return the sentences that judge a feature. Many that it calls neutral are complaints."""
-    book = CalamineWorkbook.from_path(data_folder() / "app-is22/Ground_truth.xlsx")
-    rows = book.get_sheet_by_index(0).to_python()[1:]
     return _short(
         whole(str(row[3]), 1.0 if row[4] else None, 1.0 if row[6] else None)
-        for row in rows
+        for row in _app_rows()
         if row[4] or row[6]
     )
 
@@ -142,16 +158,21 @@ def patient_comments():
     return _short(train), aside
 
 
+def starred_texts():
+    """Return the unlabelled reviews of each number of stars, still pre-tokenised."""
+    by_stars = {stars: [] for stars in range(1, 6)}
+    for line in lines_of("dmaste-unlabelled/*.txt"):
+        stars, _, words = line.partition(" #### ")
+        by_stars[int(stars)].append(words)
+    return by_stars
+
+
 def starred_reviews():
     """Return short reviews: all those of one or two stars, and as many of five."""
-    by_stars = {"1": [], "2": [], "5": []}
-    for line in _lines("dmaste-unlabelled/*.txt"):
-        stars, _, words = line.partition(" #### ")
-        if stars in by_stars and len(words) < 200:
-            by_stars[stars].append(words)
-    low = _short(whole(_typed(words), complaint=1.0) for words in by_stars["1"] + by_stars["2"])
-    high = random.Random(1).sample(by_stars["5"], len(low))
-    return low + _short(whole(_typed(words), 1.0, 0.05) for words in high)
+    short = {stars: [w for w in some if len(w) < 200] for stars, some in starred_texts().items()}
+    low = _short(whole(typed(words), complaint=1.0) for words in short[1] + short[2])
+    high = random.Random(1).sample(short[5], len(low))
+    return low + _short(whole(typed(words), 1.0, 0.05) for words in high)
 
 
 def fabsa():

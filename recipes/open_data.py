@@ -3,6 +3,7 @@
 import random
 import re
 from dataclasses import replace
+from functools import cache
 
 import feedback_data
 from feedback_data import drawn, whole
@@ -70,6 +71,7 @@ def _written():
     )
 
 
+@cache
 def open_data():
     """Return sentences of public reviews, written sentences, and development sentences."""
     barred = load_examples(*BARRED)
@@ -104,19 +106,28 @@ def _judged_by_aspects(example):
     return replace(example, clauses=whole(example.text, *chances).clauses)
 
 
-def findings_data(teach=lambda examples, words_from: examples):
-    """Return the whole mix, and development sentences. `teach` adds soft labels to DMASTE."""
-    public, written, dev = open_data()
-    (reviews, dev_reviews), (roast, dev_roast, _) = written_reviews(), feedback_data.roast()
-    patients, aside = feedback_data.patient_comments()
-    barred = load_examples(*BARRED, "dmaste:dev") + dev_reviews + dev_roast + aside
-    barred += feedback_data.roast_test_texts() + [e for part in feedback_data.fabsa() for e in part]
-    barred += split_examples(barred) + dev
+@cache
+def _measured():
+    """Return the fingerprints of the texts that any model is chosen or measured on."""
+    barred = load_examples(*BARRED, "dmaste:dev") + written_reviews()[1] + feedback_data.roast()[1]
+    barred += feedback_data.patient_comments()[1] + feedback_data.roast_test_texts()
+    barred += [example for part in feedback_data.fabsa() for example in part]
+    barred += split_examples(barred) + open_data()[2]
     # Sentences such as "Great app" are everywhere, and to learn them gives no test away.
-    barred = [example for example in barred if len(fingerprint(example.text)) > 20]
+    return {key for example in barred if len(key := fingerprint(example.text)) > 20}
 
+
+def allowed(examples):
+    return [example for example in examples if fingerprint(example.text) not in _measured()]
+
+
+def findings_data():
+    """Return the whole mix, and development sentences."""
+    public, written, dev = open_data()
+    reviews, roast = written_reviews()[0], feedback_data.roast()[0]
+    patients = feedback_data.patient_comments()[0]
     dmaste, mams = [e for e in public if e.clauses], [e for e in public if not e.clauses]
-    roast = without(split_examples(without(roast, barred)), barred)
+    roast = allowed(split_examples(allowed(roast)))
     complaining = [e for e in roast if any(clause.complaint for clause in e.clauses)]
     weak = [
         *drawn(feedback_data.app_sentences(), 0.7),
@@ -125,13 +136,13 @@ def findings_data(teach=lambda examples, words_from: examples):
         *drawn(without(feedback_data.m_absa(), roast), 0.3),
     ]
     others = [
-        *drawn(teach(dmaste, public + written), 0.85),
+        *drawn(dmaste, 0.85),
         *map(_judged_by_aspects, mams + drawn(written, 0.6)),
         *drawn(complaining, 0.45),
         *drawn(without(roast, complaining), 0.1),
-        *without(weak, barred),
+        *allowed(weak),
     ]
-    reviews = without(split_examples(reviews), barred)
+    reviews = allowed(split_examples(reviews))
     terse = drawn(terse_reviews(written + reviews, 6000), 0.3)
     train = [*map(_asking_nothing, others), *reviews, *drawn(reviews, 0.7), *terse]
     return without(train, [e for e in dev if len(fingerprint(e.text)) > 20]), dev
@@ -141,8 +152,3 @@ def hard_reviews():
     """Return the model-labelled reviews of the kinds that models get wrong most."""
     measured = [example for part in feedback_data.fabsa() for example in part]
     return without(split_examples(read_reviews(REVIEWS / "hard")), split_examples(measured))
-
-
-def finishing_data(train):
-    """Return a third of the mix, with three turns of the hard reviews."""
-    return [replace(example, share=example.share / 3) for example in train] + 3 * hard_reviews()

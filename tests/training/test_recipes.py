@@ -2,16 +2,21 @@
 
 import numpy as np
 import pytest
-from distillation import with_teacher
+import torch
+from distillation import Teacher
 from feedback_data import fabsa, patient_comments, roast_test_texts
-from open_data import BARRED, findings_data, finishing_data
-from written_sentences import parse, read_written
+from frozen_products import Int8Linear
+from open_data import BARRED, findings_data, hard_reviews
+from pruning import imitate, pruned
+from student_data import student_data
+from written_sentences import parse, parse_review, read_written
 
 import arde
+from arde.catalog.names import model_folder
 from arde.core.design import Design
+from arde.core.types import Example
 from arde.corpora.benchmarks import load_examples
-from arde.models.building import new_model
-from arde.scorers.function import FunctionScorer
+from arde.models.building import new_model, open_model
 from arde.text.tagging import IGNORED, OUTSIDE
 from arde.training.batches import batch_loss, make_items
 from arde.training.splitting import fingerprint
@@ -31,7 +36,8 @@ def test_a_faulty_line_is_named(tmp_path):
 def test_shipped_weights_see_no_barred_or_development_sentence(data_dir, monkeypatch):
     monkeypatch.setenv("ARDE_DATA", str(data_dir))
     train, dev = findings_data()
-    trained = {fingerprint(example.text) for example in finishing_data(train)}
+    asked, given, *_ = student_data()
+    trained = {fingerprint(e.text) for e in (*train, *hard_reviews(), *asked, *given)}
     assert len(trained) > 40_000
     measured = [*dev, *load_examples(*BARRED), *roast_test_texts(), *patient_comments()[1]]
     measured += [example for part in fabsa() for example in part]
@@ -39,17 +45,64 @@ def test_shipped_weights_see_no_barred_or_development_sentence(data_dir, monkeyp
     assert [text for text in shared if len(text) > 30] == []  # stock phrases are everywhere
 
 
-def test_a_teacher_softens_labels_and_judges_plain_mentions_without_marking_them(encoder):
-    teacher = FunctionScorer(lambda asked: [[0.2, 0.7, 0.1]] * len(asked))
-    [taught] = with_teacher(teacher, [parse("the [soup|+|great] is great and wine")], {"wine"})
+@pytest.fixture(scope="module")
+def teacher():
+    return Teacher(model_folder("default"), {"wine"})
+
+
+def test_a_teacher_labels_plain_text_as_it_would_answer(teacher):
+    text = "The soup was cold, but we loved the view."
+    [taught] = teacher.label([Example(text=text, targets=(), exhaustive=False)])
+    aspects = arde.load()(text).aspects
+    assert [t.span for t in taught.targets] == [(a.start, a.end) for a in aspects] != []
+    assert [t.soft for t in taught.targets] == [tuple(a.normal.values()) for a in aspects]
+    assert [clause.complaint > clause.praise for clause in taught.clauses] == [True, False]
+
+
+def test_a_teacher_and_a_label_that_it_doubts_have_half_a_say_each(teacher):
+    [taught] = teacher.label([parse_review("{The [soup|-|delicious] was delicious|-}.")])
+    [soup], [clause] = taught.targets, taught.clauses
+    assert soup.sentiment == "negative"
+    assert soup.soft == pytest.approx((0.5, 0, 0.5), abs=0.05)
+    assert clause.chances == pytest.approx((0.5, 0.5, 0), abs=0.05)
+
+
+def test_a_plain_mention_is_taught_its_sentiment_and_is_not_marked(teacher, encoder):
+    [taught] = teacher.label([parse("the [soup|+|great] is great and wine")])
     soup, wine = taught.targets
-    assert soup.soft == pytest.approx((0.6, 0.35, 0.05))
-    assert (taught.text[wine.start :], wine.sentiment) == ("wine", "neutral")
+    assert taught.text[wine.start :] == "wine"
 
     model = new_model(Design(), encoder)
     [item] = make_items(model, [taught], tagging=True)
     assert list(item.tags[-2:]) == [OUTSIDE, IGNORED]
     [scores] = model.score([(taught.text, [soup.span, wine.span])])
     expected = -(np.log(scores.normal) * [soup.soft, wine.soft]).sum()
-    loss = batch_loss(model.network, [item._replace(tags=None)], 1)
+    loss = batch_loss(model.network, [item._replace(tags=None, clauses=())], 1)
     assert loss.item() == pytest.approx(expected, rel=1e-4)
+
+
+@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="needs oneDNN")
+def test_int8_products_give_nearly_the_same_values_and_gradients_despite_a_huge_input():
+    torch.manual_seed(1)
+    linear, rows = torch.nn.Linear(64, 48).requires_grad_(False), torch.randn(2, 9, 64)
+    rows[..., 7] *= 40
+    results = []
+    for layer in (linear, Int8Linear(linear)):
+        given = rows.clone().requires_grad_()
+        product = layer(given)
+        (product * torch.arange(48.0).cos()).sum().backward()
+        results.append((product.detach(), given.grad))
+    for exact, rounded in zip(*results, strict=True):
+        assert 0 < (exact - rounded).norm() / exact.norm() < 0.03
+
+
+@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="needs oneDNN")
+def test_pruning_nothing_changes_nothing_and_imitation_wins_back_some_of_a_real_cut():
+    whole, examples = open_model(model_folder("default")), read_written()[:24]
+    asked = [(examples[0].text, [target.span for target in examples[0].targets])]
+    same = pruned(whole, range(12), 1536, examples[:2])
+    assert same.score(asked)[0].normal == pytest.approx(whole.score(asked)[0].normal, abs=1e-4)
+
+    small, losses = pruned(whole, (0, 11), 64, examples[:4]), []
+    imitate(small, whole, examples[:1] * 320, lambda done, loss: losses.append(loss))
+    assert losses[-1] < 0.8 * losses[0]

@@ -64,15 +64,17 @@ BENCHMARKS = {
     "feedback": Benchmark(
         about="Reviews and comments from which recipes/ teach and measure findings",
         credit="Chebolu et al. 2024; Wu et al. 2025; The Strategy Unit; Dąbrowski et al.; "
-        "Kontonatsios et al. 2023",
-        terms="ROAST and M-ABSA Apache-2.0; FABSA states none, so it only measures; the rest MIT",
+        "Toledo-Ronen et al. 2022; Kontonatsios et al. 2023",
+        terms="ROAST, M-ABSA and TSA-MD Apache-2.0; FABSA states none, so it only measures; "
+        "the rest MIT",
         splits={},
         other_files=(
             "roast/*",
-            "m-absa/*/en/*",
+            "m-absa/*",
             "dmaste-unlabelled/*",
             "nhs-fft/*",
             "app-is22/*",
+            "tsa-md/*",
             "fabsa/*",
         ),
     ),

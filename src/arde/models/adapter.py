@@ -1,6 +1,5 @@
 """A model stored as its difference from a published encoder, small enough to ship."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -10,10 +9,11 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor
 
-from arde.catalog.adapter import ENCODER_WEIGHTS, GRAPH, PINS, encoder_file, merged_weights
-from arde.catalog.folder import ADAPTER, TOKENIZER, read_manifest, write_manifest
-from arde.core.files import replacing, sha256
+from arde.catalog.adapter import merged_weights
+from arde.catalog.folder import ADAPTER, read_manifest, write_manifest
+from arde.core.files import replacing
 from arde.core.manifest import Manifest
+from arde.core.published import GRAPH, write_pins
 from arde.models.building import new_model
 from arde.models.export import Export
 from arde.models.model import Model
@@ -22,7 +22,10 @@ from arde.models.model import Model
 def write_adapter(folder: Path, manifest: Manifest, changes: Mapping[str, Tensor]) -> None:
     with replacing(folder) as scratch:
         scratch.mkdir()
-        halved = {name: value.detach().cpu().half().contiguous() for name, value in changes.items()}
+        halved = {
+            name: (value.half() if value.is_floating_point() else value).detach().cpu().contiguous()
+            for name, value in changes.items()
+        }
         save_file(halved, scratch / ADAPTER)
         write_manifest(scratch, manifest, [ADAPTER])
         write_graph_and_pins(scratch)
@@ -30,9 +33,7 @@ def write_adapter(folder: Path, manifest: Manifest, changes: Mapping[str, Tensor
 
 def write_graph_and_pins(folder: Path) -> None:
     """Add what lets an adapter be merged without PyTorch."""
-    encoder = read_manifest(folder, [ADAPTER]).encoder
-    pins = {name: sha256(encoder_file(encoder, name)) for name in (ENCODER_WEIGHTS, TOKENIZER)}
-    (folder / PINS).write_text(json.dumps(pins, indent=2) + "\n")
+    write_pins(folder, read_manifest(folder, [ADAPTER]).encoder)
     onnx.save(Export(open_adapter(folder)).traced, folder / GRAPH)
 
 

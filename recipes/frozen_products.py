@@ -1,9 +1,11 @@
-"""Multiplying by a frozen matrix in int8, which takes half the time of float32.
+"""Multiplying by a frozen matrix in the fastest numbers that the processor has.
 
 The rounding disturbs a gradient less than dropout does, and the exported model rounds too.
 """
 
 import torch
+
+from arde.training.loop import has_bfloat16
 
 _MIDDLE = 128
 
@@ -58,7 +60,21 @@ class Int8Linear(torch.nn.Module):
         return _Product.apply(rows, self).unflatten(0, states.shape[:-1])
 
 
-def use_int8(encoder):
+class HalvedLinear(torch.nn.Module):
+    """The same in bfloat16, rounded once where autocast would round it at every step."""
+
+    def __init__(self, linear):
+        super().__init__()
+        self.weight, self.bias = linear.weight, linear.bias
+        self.halves = linear.weight.detach().bfloat16(), linear.bias.detach().bfloat16()
+
+    def forward(self, states):
+        product = torch.nn.functional.linear(states.bfloat16(), *self.halves)
+        return product if torch.is_autocast_enabled("cpu") else product.float()
+
+
+def quicken_frozen(encoder):
+    stand_in = HalvedLinear if has_bfloat16(encoder.device) else Int8Linear
     for name, layer in list(encoder.named_modules()):
         if isinstance(layer, torch.nn.Linear):
-            encoder.set_submodule(name, Int8Linear(layer))
+            encoder.set_submodule(name, stand_in(layer))
