@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pytest
 from support import toy_examples
@@ -32,6 +33,16 @@ def test_with_every_share_at_zero_the_sentences_are_the_originals():
     nothing = Augmentation(joined=0, reversed=0, lists=0, typos=0, run_on=0)
     made = augment(examples, random.Random(0), 480, nothing)
     assert sorted(e.text for e in made) == sorted(e.text for e in examples)
+
+
+def test_a_word_that_is_not_an_aspect_never_enters_a_list_though_it_has_an_opinion():
+    example = parse("a fine [lid|+|fine], the [box|-|awful] had an awful [pan|-|awful]")
+    lid, plain, pan = example.targets
+    examples = [replace(example, targets=(lid, replace(plain, tagged=False), pan))] * 20
+    shares = Augmentation(joined=0, lists=1, reversed=0, typos=0, run_on=0)
+    lists = {e.text for e in augment(examples, random.Random(0), 480, shares)} - {example.text}
+    assert lists
+    assert not any("box" in text for text in lists)
 
 
 SEEN = [

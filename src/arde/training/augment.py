@@ -126,7 +126,7 @@ def join_some(
 def _phrases(examples: Sequence[Example]) -> Iterator[Example]:
     """Stretches such as "flimsy handle" that hold one aspect, its opinion and little else."""
     for example in examples:
-        for target in example.labelled:
+        for target in (target for target in example.marked if target.sentiment):
             for opinion in target.opinions or ():
                 start, end = min(target.start, opinion[0]), max(target.end, opinion[1])
                 text = example.text[start:end]
