@@ -5,6 +5,8 @@ import logging
 import subprocess
 import tarfile
 import tempfile
+from contextlib import contextmanager
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 
@@ -14,7 +16,10 @@ from student_data import STUDENT_SOURCES, taught_data
 
 from arde.catalog.names import DEFAULT_MODEL, model_folder
 from arde.models.building import open_model
+from arde.training.development import assess
+from arde.training.loop import halved
 from arde.training.run import train_and_save
+from arde.training.saving import save_model
 from arde.training.settings import Augmentation, Recipe, Settings
 
 # e5-small-v2 with tokens for emoji, after two epochs of the whole mix. That commit has its recipe.
@@ -40,18 +45,38 @@ def without_dropout(model):
     return model
 
 
-def starting_model():
+@contextmanager
+def start_folder():
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", START])
         with tarfile.open(fileobj=BytesIO(archive)) as files:
             files.extractall(folder, filter="data")
-        return without_dropout(open_model(Path(folder)))
+        yield Path(folder)
+
+
+def starting_model():
+    with start_folder() as folder:
+        return without_dropout(open_model(folder))
+
+
+@torch.no_grad()
+def write_halfway(model, dev, output):
+    """Write the mean of the model and its start, which knows plain mentions better."""
+    pairs = zip(model.network.parameters(), starting_model().network.parameters(), strict=True)
+    for weight, start in pairs:
+        weight.lerp_(start, 0.5)
+    with halved(model):
+        threshold = assess(model, dev, tagging=True)["threshold"]
+    model.manifest = replace(model.manifest, extraction_threshold=threshold)
+    save_model(model, output, dev)
+    choose_thresholds(output)
 
 
 def learn(train, dev, output, progress=lambda done: None):
-    sources = STUDENT_SOURCES | {"start": START}
-    train_and_save(starting_model(), train, dev, SETTINGS, output, sources, progress)
-    choose_thresholds(output)
+    model, sources = starting_model(), STUDENT_SOURCES | {"start": START, "averaged": True}
+    with tempfile.TemporaryDirectory() as folder:
+        train_and_save(model, train, dev, SETTINGS, Path(folder, "model"), sources, progress)
+        write_halfway(open_model(Path(folder, "model")), dev, output)
 
 
 def main(output):

@@ -6,10 +6,7 @@ from pathlib import Path
 import pytest
 
 # The model gets these wrong. They are strict, so one that is mended must leave the list.
-MISREAD = {
-    "The price for the quality was very high.",
-    "My old kettle boiled much faster than this one.",
-}
+MISREAD = {"The price for the quality was very high."}
 
 
 def _cases(name):
