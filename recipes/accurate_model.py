@@ -1,6 +1,7 @@
 """Train the adapter of the `accurate` model on the whole mix: `make accurate`."""
 
 import logging
+import random
 import shutil
 import subprocess
 import tempfile
@@ -10,10 +11,12 @@ from pathlib import Path
 import safetensors.torch
 import torch
 from clause_thresholds import choose_thresholds
-from default_model import without_dropout
+from default_model import start_folder, without_dropout
+from distillation import Teacher, aspect_words
+from feedback_data import drawn
 from frozen_products import quicken_frozen
 from low_rank import adapt, changes, freeze_below
-from open_data import AUGMENTATION, FINDING_SOURCES, findings_data, hard_reviews
+from open_data import AUGMENTATION, FINDING_SOURCES, findings_data, hard_reviews, open_data
 
 from arde.catalog.folder import ADAPTER, read_manifest, write_manifest
 from arde.catalog.names import ACCURATE_MODEL
@@ -39,6 +42,7 @@ SETTINGS = Settings(
     keep_last=True,
     augmentation=replace(AUGMENTATION, reversed=0.25, lists=0.1),
 )
+FINISHING = replace(SETTINGS, epochs=1, learning_rate=2.5e-4)
 SEEN_SHARE = 0.65  # of the sentences that label named aspects alone, which the start knows
 
 
@@ -66,6 +70,23 @@ def learn(model, train, dev, report=lambda done: None):
     train_and_record(model, train, dev[::2], SETTINGS, CHECKPOINT, sources, progress)
 
 
+def finish(model, train, dev):
+    """Teach plain mentions, which the mix nearly lacks outside restaurants, in a short epoch."""
+    public, written, _ = open_data()
+    with start_folder() as folder:
+        earlier = Teacher(folder, aspect_words(public + written))
+    products = random.Random(1).sample([e for e in public if e.clauses], 2000)
+    plain = [
+        replace(e, targets=e.targets + tuple(t for t in read.targets if t.tagged is False))
+        for e, read in zip(products, earlier.label(products), strict=True)
+    ]
+    train = [*plain, *drawn(written, 0.45), *(replace(e, share=e.share / 10) for e in train)]
+    freeze_below(model.network, 6)
+    sources = FINDING_SOURCES | {"main_training": model.manifest.training}
+    train_and_record(model, train, dev[::4], FINISHING, CHECKPOINT.with_suffix(".last"), sources)
+    CHECKPOINT.with_suffix(".last").unlink()
+
+
 def write_fitted(output, manifest, changed, dev):
     with tempfile.TemporaryDirectory() as folder:
         # λ, confidence and thresholds are fitted to the very model that a first run will build.
@@ -80,6 +101,7 @@ def write_fitted(output, manifest, changed, dev):
 def main():
     model, (train, dev) = starting_model(), findings_data()
     learn(model, train + hard_reviews(), dev)
+    finish(model, train + hard_reviews(), dev)
     write_fitted(BUNDLED / ACCURATE_MODEL, model.manifest, changes(model.network), dev)
     CHECKPOINT.unlink()
 
