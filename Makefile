@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-install test-spark format accurate model benchmark
+.PHONY: demo test test-install test-spark format accurate model fast multilingual benchmark
 
 demo: .venv/base
 	$(BIN)/arde analyze examples/reviews.csv --by product -o out/results.xlsx --report out/report.html
@@ -37,6 +37,12 @@ accurate: .venv/dev
 model: .venv/dev
 	$(BIN)/python recipes/default_model.py
 
+fast: .venv/dev
+	$(BIN)/python recipes/fast_model.py
+
+multilingual: .venv/dev
+	$(BIN)/python recipes/multilingual_model.py
+
 benchmark: .venv/dev
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/stages.py
@@ -44,6 +50,7 @@ benchmark: .venv/dev
 	$(BIN)/python benchmarks/streaming.py
 	$(BIN)/python benchmarks/load.py
 	$(BIN)/python benchmarks/findings.py
+	$(BIN)/python benchmarks/languages.py
 	$(BIN)/python benchmarks/topics.py
 	$(BIN)/python benchmarks/themes.py fabsa
 	$(BIN)/python benchmarks/themes.py patients

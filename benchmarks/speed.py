@@ -1,6 +1,6 @@
 """The pipeline's speed on the 1,600 SemEval test sentences, beside its parts and a baseline.
 
-`--quick` measures only the default model, and needs no PyTorch.
+`--quick` measures only the bundled models, and needs no PyTorch.
 """
 
 import os
@@ -17,8 +17,13 @@ from arde.scorers.onnx import usable_cores
 
 ROUNDS = 5
 PIPELINE, SINGLE, BARE = "Whole pipeline", "The same on one thread", "The bare ONNX session"
-ACCURATE, BASELINE = "Whole pipeline with `accurate`", "Baseline, padded to 80"
-RATIOS = ((PIPELINE, BASELINE), (ACCURATE, BASELINE), (PIPELINE, BARE), (PIPELINE, SINGLE))
+BASELINE, OTHERS = "Baseline, padded to 80", ("fast", "accurate", "multilingual")
+RATIOS = (
+    *((name, BASELINE) for name in (PIPELINE, *OTHERS)),
+    ("fast", PIPELINE),
+    (PIPELINE, BARE),
+    (PIPELINE, SINGLE),
+)
 
 
 def seconds(work):
@@ -37,7 +42,7 @@ def cold_start(model):
     """Before this process grows: a child's peak memory starts from its parent's."""
     text = "Great food, slow service."
     command = [sys.executable, "-m", "arde", "analyze", "--text", text, "--model", model]
-    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)  # builds `accurate` if need be
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)  # builds the model if need be
     times = []
     for _ in range(ROUNDS):
         started = time.perf_counter()
@@ -76,7 +81,7 @@ def side_by_side(timers, count):
     for name in timers:
         show(name, *(count / times[name] for times in rounds))
     for name, other in RATIOS:
-        if other in timers:
+        if name in timers and other in timers:
             ratios = (times[other] / times[name] for times in rounds)
             show(f"{name} / {other}", *ratios, unit="times", digits=2)
 
@@ -86,12 +91,10 @@ def with_pytorch(timers, examples, nlp):
 
     from arde.models.building import open_model
 
-    texts, accurate = [example.text for example in examples], arde.load("accurate")
-    other_uses(accurate, texts)
+    texts = [example.text for example in examples]
     # Our token counts stand in for DeBERTa's own.
     baseline = Baseline(examples, lambda text: len(nlp.scorer.inputs.bare(text).ids))
-    more = {BASELINE: lambda: baseline.padded(80), ACCURATE: piping(accurate, texts)}
-    side_by_side(timers | more, len(texts))
+    side_by_side(timers | {BASELINE: lambda: baseline.padded(80)}, len(texts))
     model = open_model(model_folder("default"))
     show("Our encoder in PyTorch, batched", len(texts) / seconds(lambda: model.tag(texts)))
     show("Baseline, no padding waste", len(texts) / baseline.unpadded())
@@ -100,7 +103,8 @@ def with_pytorch(timers, examples, nlp):
 
 def main(quick):
     print(f"{usable_cores()} cores")
-    for model in ["default"] if quick else ["default", "accurate"]:
+    others = OTHERS[:1] if quick else OTHERS
+    for model in ("default", *others):
         cold_start(model)
     examples = load_examples("laptop:test", "restaurant:test")
     nlp, texts = arde.load(), [example.text for example in examples]
@@ -110,6 +114,9 @@ def main(quick):
         PIPELINE: piping(nlp, texts),
         SINGLE: piping(arde.load(threads=1), texts),
     }
+    for other in map(arde.load, others):
+        other_uses(other, texts)
+        timers[other.model] = piping(other, texts)
     if quick:
         side_by_side(timers, len(texts))
     else:

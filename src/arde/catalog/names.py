@@ -11,6 +11,8 @@ from arde.core.files import BUNDLED, cache_folder, sha256
 
 DEFAULT_MODEL = "default"
 ACCURATE_MODEL = "accurate"
+FAST_MODEL = "fast"
+MULTILINGUAL_MODEL = "multilingual"
 
 
 class Kind(StrEnum):
@@ -29,8 +31,9 @@ class Shipped(NamedTuple):
 
 
 SHIPPED_MODELS = {
-    DEFAULT_MODEL: Shipped(Kind.BUNDLED, "Findings, aspects and requests"),
-    ACCURATE_MODEL: Shipped(Kind.ADAPTER, "Named aspects only, with a larger encoder", 500),
+    DEFAULT_MODEL: Shipped(Kind.BUNDLED, "The balance of accuracy and speed"),
+    FAST_MODEL: Shipped(Kind.BUNDLED, "Three times as fast, and a little less accurate"),
+    ACCURATE_MODEL: Shipped(Kind.ADAPTER, "The most accurate, and the slowest", 500),
 }
 _WRAPPED = (Kind.CLASSIFIER, Kind.LANGUAGE_MODEL, Kind.ENDPOINT)
 
@@ -80,7 +83,7 @@ class ModelName:
         if not manifest.is_file():
             raise ArdeError(
                 f"This installation lacks the adapter of {self.name!r}. Use the default "
-                "model, or train the adapter in a clone of arde with `make accurate`."
+                f"model, or train the adapter in a clone of arde with `make {self.name}`."
             )
         # Named after the adapter, so that an upgrade never runs the old one.
         return cache_folder() / "models" / f"{self.name}-{sha256(manifest)[:12]}"

@@ -26,7 +26,7 @@ def models(
             )
         read_or_build(model)
         say(f"{name} is ready, in {model.folder}")
-    table = new_table("", "name", "languages", "size", "ready", "finds")
+    table = new_table("", "name", "languages", "size", "ready", "about")
     for listed in list_models():
         size = f"{listed['megabytes']} MB" + ("" if listed["ready"] else " to download")
         ready = "yes" if listed["ready"] else "no: use --fetch"

@@ -17,7 +17,11 @@ class Device(StrEnum):
 
 Model = Annotated[
     str,
-    Option("--model", "-m", help="default, accurate, a folder, hf:NAME, llm:NAME or openai:NAME."),
+    Option(
+        "--model",
+        "-m",
+        help="A name from `arde models`, a folder, hf:NAME, llm:NAME or openai:NAME.",
+    ),
 ]
 Context = Annotated[
     ContextView | None,

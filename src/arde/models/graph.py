@@ -30,7 +30,10 @@ def sample_inputs(network: Network, length: int) -> tuple[Tensor, Tensor]:
 
 
 def trace(network: Network) -> onnx.ModelProto:
-    """The graph without its weights, so that each keeps its PyTorch name."""
+    """The graph without its weights, so that each keeps its PyTorch name.
+
+    The newer exporter of PyTorch 2.13 fails on IAN's spans, and takes thirty times as long on LSTM.
+    """
     if isinstance(network, EncoderNetwork):
         network.encoder.set_attn_implementation("eager")
     axes = {"ids": {1: "tokens"}, "type_ids": {1: "tokens"}, "spans": {0: "views"}}

@@ -1,0 +1,49 @@
+"""Rebuild the `fast` model from the default one: `make fast`."""
+
+import logging
+import random
+from dataclasses import replace
+
+import default_model
+import torch
+from clause_thresholds import choose_thresholds
+from default_model import without_dropout
+from open_data import findings_data
+from pruning import imitate, pruned
+from student_data import STUDENT_SOURCES, taught_data, with_mix
+
+from arde.catalog.names import DEFAULT_MODEL, FAST_MODEL, model_folder
+from arde.models.building import open_model
+from arde.training.augment import augment
+from arde.training.run import train_and_save
+
+LAYERS, FEED_FORWARD = (0, 4, 8, 11), 1024
+SETTINGS = replace(default_model.SETTINGS, epochs=4, batch_size=32, learning_rate=3e-4)
+
+
+def imitation(train, progress=lambda done, loss: None):
+    """Return the pruned default, after one epoch of imitating the whole."""
+    torch.manual_seed(SETTINGS.seed)
+    whole, rng = open_model(model_folder(DEFAULT_MODEL)), random.Random(SETTINGS.seed)
+    student = without_dropout(pruned(whole, LAYERS, FEED_FORWARD, rng.sample(train, 300)))
+    examples = augment(train, rng, whole.window_bytes, SETTINGS.augmentation)
+    imitate(student, whole, examples, progress)
+    return student
+
+
+def learn(student, train, dev, output, progress=lambda done: None):
+    sources = STUDENT_SOURCES | {"start": DEFAULT_MODEL, "layers": LAYERS}
+    train_and_save(student, train, dev, SETTINGS, output, sources, progress)
+    choose_thresholds(output)
+
+
+def main():
+    taught, dev = taught_data()
+    train = with_mix(taught, findings_data()[0])
+    learn(imitation(train), train, dev, model_folder(FAST_MODEL))
+
+
+if __name__ == "__main__":
+    logging.basicConfig(level=logging.WARNING, format="%(message)s")
+    logging.getLogger("arde").setLevel(logging.INFO)
+    main()
