@@ -1,9 +1,11 @@
 """From a model's name to an `Analyzer`."""
 
+import logging
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
+from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from arde.analysis.analyzer import Analyzer
@@ -16,6 +18,11 @@ from arde.core.files import digest
 from arde.scorers.function import FunctionScorer, Predict
 from arde.topics.reading import read_topics
 from arde.topics.topic_set import TopicSet
+
+if TYPE_CHECKING:
+    from arde.topics.matching import Topics
+
+log = logging.getLogger(__name__)
 
 PathLike = str | os.PathLike[str]
 
@@ -51,22 +58,31 @@ class Choices:
         )
 
     def open(self) -> Analyzer:
-        topics = None
-        if self.topics is not None:
-            from arde.topics.matching import Topics
-
-            topics = Topics(self.topics, self.threads)
         scorer, saved = open_scorer(self.model, self.threads, self.device)
+        read = languages(self.model, saved)
+        topics = None if self.topics is None else _judge(self.topics, read, self.threads)
         return Analyzer(
             with_extraction(scorer, self.threads),
             model=self.label,
             lambda_=saved.lambda_ if self.lambda_ is None else self.lambda_,
             calibration=saved.calibration if self.lambda_ in (None, saved.lambda_) else None,
             topics=topics,
-            languages=languages(self.model, saved),
+            languages=read,
             fingerprint=digest([repr(saved), topics and topics.examples]),
             reopen=partial(open_once, replace(self, model=self.model.absolute())),
         )
+
+
+def _judge(topics: TopicSet, read: Sequence[str] | None, threads: int | None) -> "Topics":
+    from arde.topics.bridge import BRIDGE_REMEDY, bridged_encoder
+    from arde.topics.matching import Topics
+
+    if set(read or ()) <= {"en"}:
+        return Topics(topics, threads)
+    encoder = bridged_encoder()
+    if encoder is None:
+        log.warning("Topics are judged as if all text were English. %s", BRIDGE_REMEDY)
+    return Topics(topics, threads, encoder)
 
 
 @lru_cache(maxsize=4)
@@ -85,9 +101,9 @@ def load(
 ) -> Analyzer:
     """Open a model.
 
-    model: "default" (the bundled one), "accurate" (larger, and built on first use), a model
-        folder, "hf:NAME" for a pair classifier, "llm:NAME" for a local language model, or
-        "openai:NAME" for one behind an endpoint.
+    model: "default" or "fast" (both bundled), "accurate" or "multilingual" (both built on first
+        use), a model folder, "hf:NAME" for a pair classifier, "llm:NAME" for a local language
+        model, or "openai:NAME" for one behind an endpoint.
     lambda_: how much of the context view to subtract. The default is the model's own.
     topics: a TOML file or a mapping, from each topic to a few example words, phrases or
         sentences; or a table of coded reviews, with the columns `text` and `topic`.

@@ -20,6 +20,7 @@ from arde.results import RESULT_SUFFIXES, check_output, write_results
 from arde.tables import STANDARD_INPUT, ReadOptions
 from arde.tables.inputs import Inputs, open_inputs
 from arde.tables.options import header_row_of
+from arde.text.language import language_remedy
 from arde.text.requests import Request, check_requests
 
 log = logging.getLogger(__name__)
@@ -41,10 +42,10 @@ class _Count:
         self.rows, self.failed, self.unreadable = 0, 0, 0
         self._last_failed = self._last_unreadable = 0
         self._first_error: str | None = None
-        self._analysed = False
+        self._analysed, self._model = False, ""
 
     def add(self, record: Record) -> None:
-        self.rows = record.row
+        self.rows, self._model = record.row, record.model
         self._analysed |= record.answered and not record.error
         self._first_error = self._first_error or record.error
         if record.error and record.row > self._last_failed:
@@ -62,9 +63,9 @@ class _Count:
         if self.unreadable:
             log.warning(
                 "%s rows are in a language that this model cannot read, so their results are "
-                "unreliable ('readable' is false). Translate them, or train a model on a "
-                "multilingual encoder (docs/training.md).",
+                "unreliable ('readable' is false). %s",
                 self._share(self.unreadable),
+                language_remedy(self._model),
             )
 
     def _share(self, count: int) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 from arde.catalog.folder import TOKENIZER, WEIGHTS, Wrapper, damaged, read_folder
-from arde.catalog.names import DEFAULT_MODEL, Kind, ModelName
+from arde.catalog.names import DEFAULT_MODEL, MULTILINGUAL_MODEL, Kind, ModelName
 from arde.core.design import ContextView
 from arde.core.errors import ArdeError
 from arde.core.manifest import Manifest
@@ -19,6 +19,15 @@ def read_or_build(model: ModelName) -> Manifest | Wrapper:
     """Return what is saved about a model. An adapter's folder is built if missing or damaged."""
     if model.wrapped:
         return Wrapper(model=str(model))
+    saved = _read_or_merge(model)
+    if model == ModelName.of(MULTILINGUAL_MODEL):
+        from arde.topics.bridge import build_bridge
+
+        build_bridge()  # from the same download, so that no later use needs the network
+    return saved
+
+
+def _read_or_merge(model: ModelName) -> Manifest | Wrapper:
     folder = model.folder
     try:
         return read_folder(folder)

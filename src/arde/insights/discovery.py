@@ -12,7 +12,7 @@ from arde.insights.naming import ThemeNames
 from arde.text.terms import fold_term
 from arde.topics.lens import Lens
 from arde.topics.topic_set import TopicSet
-from arde.topics.vocabulary import PRODUCTS, Scope, content_words, scope_of
+from arde.topics.vocabulary import PRODUCTS, content_words
 
 GENERAL = "general opinion"
 THRESHOLD = 0.33  # a phrase that is less like every theme is left over
@@ -28,7 +28,7 @@ _SOFTWARE = ["app", "application", "platform", "site", "website"]
 class Discovery:
     def __init__(self, meanings: Meanings, weights: Array, subjects: Sequence[str]) -> None:
         self._meanings, self._weights, self._subjects = meanings, weights, list(subjects)
-        self._lens = Lens.for_themes(subjects)
+        self._lens = Lens.for_themes(meanings.encoder, subjects)
         self._used: set[str] = set()  # a topics file may list each example only once
 
     def reserve(self, topics: TopicSet) -> None:
@@ -59,10 +59,9 @@ class Discovery:
 
         `cohesion` is the least mean cosine between the phrases of a theme.
         """
-        subjects = set(self._subjects)
-        scopes = np.array([scope_of(p.text, subjects) for p in self._meanings.at(phrases)])
-        found = self._specific(phrases[scopes == Scope.SPECIFIC], most, cohesion)
-        general = self._general(phrases[scopes != Scope.SPECIFIC])
+        specific = self._meanings.specific(phrases, set(self._subjects))
+        found = self._specific(phrases[specific], most, cohesion)
+        general = self._general(phrases[~specific])
         examples, general_names = {}, []
         for name, members in [*general.items(), *found.items()]:
             free = name
@@ -82,7 +81,9 @@ class Discovery:
         if not len(phrases):
             return {}
         weights = self._weights[phrases]
-        names = ThemeNames(self._meanings.at(phrases), weights, self._subjects)
+        names = ThemeNames(
+            self._meanings.at(phrases), weights, self._subjects, self._meanings.encoder
+        )
         named: dict[str, list[int]] = defaultdict(list)
         vectors = self._lens(self._meanings.vectors(phrases))
         for members in broad_clusters(vectors, weights, most):

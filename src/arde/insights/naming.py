@@ -10,7 +10,7 @@ import numpy as np
 from arde.core.types import Array
 from arde.text.quotes import excerpt
 from arde.text.terms import bare_term, fold_term, fold_word
-from arde.topics.encoder import Phrase
+from arde.topics.encoder import Encoder, Phrase
 from arde.topics.lens import Lens
 from arde.topics.vocabulary import (
     FUNCTION_WORDS,
@@ -25,6 +25,7 @@ from arde.topics.vocabulary import (
 
 _MAX_NAME = 70
 _MAX_WORDS = 9
+_MAX_WORD = 20  # in letters: a script with no spaces makes a whole clause one word
 _SHORTLIST = 20
 _WORD_COST = 0.018  # of cosine: of two names that fit, the shorter wins
 _TELLING_GAIN = 0.06
@@ -43,7 +44,10 @@ _JOINT = re.compile(
 class ThemeNames:
     """Names a cluster after the terms that are both common in it and rare outside it."""
 
-    def __init__(self, phrases: Sequence[Phrase], weights: Array, subjects: Collection[str]):
+    def __init__(
+        self, phrases: Sequence[Phrase], weights: Array, subjects: Collection[str], encoder: Encoder
+    ):
+        self._bridges = encoder.bridges
         self._vague = FUNCTION_WORDS | VERDICTS | (WHOLE_THINGS - PRODUCTS) | set(subjects)
         self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
         self._terms = [self._terms_of(phrase) for phrase in phrases]
@@ -57,8 +61,11 @@ class ThemeNames:
         found = {word: 0.4 for word in written if fold_word(word) in telling and len(word) > 2}
         pairs = (pair for pair in pairwise(written) if pair[0] in found and pair[1] in found)
         found |= {" ".join(pair): 0.45 for pair in list(pairs)}
+        foreign = self._bridges(phrase.text)
+        if foreign:  # no list says which of its words are empty, so only its aspect is trusted
+            found = {word: 0.02 for word in found if 4 < len(word) < _MAX_WORD}
         if 0 < len(phrase.term.split()) <= 3:
-            found[bare_term(phrase.term)] = 1
+            found[bare_term(phrase.term)] = 0.5 if foreign else 1
         terms = {}
         for spelling, weight in found.items():
             key = fold_term(spelling)

@@ -11,6 +11,7 @@ from arde.insights.meanings import Meanings
 from arde.insights.problems import Sorter
 from arde.insights.quoting import typical_findings
 from arde.insights.themes import Themes
+from arde.topics.encoder import Encoder
 from arde.topics.vocabulary import is_bare_plea
 
 MAX_REQUESTS = 40
@@ -44,12 +45,12 @@ class Subject:
 class Sorting:
     """`themes` come with the most complained of first. `topics` would sort another file alike."""
 
-    def __init__(self, feedback: Feedback) -> None:
+    def __init__(self, feedback: Feedback, encoder: Encoder) -> None:
         self._feedback = feedback
         findings = feedback.findings
         urgency = np.where(findings.kind == PRAISE, 1, _COMPLAINT_WEIGHT)
         chances = np.bincount(findings.phrase, urgency)
-        self._meanings = Meanings(feedback.phrases, chances, feedback.questions.threads)
+        self._meanings = Meanings(feedback.phrases, chances, encoder, feedback.questions.threads)
         weights = np.sqrt(np.bincount(findings.phrase))  # so that a stock phrase claims no theme
         self._themes = themes = Themes(feedback, self._meanings, weights)
         self.ignored = [themes.names.index(name) for name in themes.topics.ignore]

@@ -19,6 +19,8 @@ from arde.insights.significance import LEAST_REVIEWS
 from arde.insights.sorting import Sorting, Subject
 from arde.insights.wording import row_notes
 from arde.text.quotes import excerpt, readable
+from arde.topics.bridge import BRIDGE_REMEDY, bridged_encoder
+from arde.topics.encoder import bundled_encoder
 
 _MAX_QUOTE = 300
 _FOREIGN_SHARE = 0.05
@@ -48,7 +50,8 @@ class Study:
         cells = feedback.cells(asked.rating_column)
         if asked.rating_column and any(cell.strip() for cell in cells):
             self.ratings = Ratings(cells, asked.rating_column, self.complains)
-        sorting = Sorting(feedback)
+        self._bridged = bridged_encoder() if feedback.not_english else None
+        sorting = Sorting(feedback, self._bridged or bundled_encoder())
         self.themes, self.requests, self.topics = sorting.themes, sorting.requests, sorting.topics
         self.problems = [problem for theme in self.themes for problem in theme.problems]
         if self.ratings:
@@ -178,11 +181,11 @@ class Study:
     def _answers(self) -> answers.Insights:
         feedback, ratings = self.feedback, self.ratings
         subjects = [*self.themes, *self.problems]
-        notes = row_notes(feedback.counts, feedback.languages) + self.timeline.notes
-        if feedback.not_english > _FOREIGN_SHARE * len(feedback):
+        notes = row_notes(feedback.counts, feedback.languages, feedback.model) + self.timeline.notes
+        if not self._bridged and feedback.not_english > _FOREIGN_SHARE * len(feedback):
             notes.append(
                 f"{feedback.not_english:,} of the reviews are not in English. Their sentiment "
-                "counts, but themes are made for English: translate them for better ones."
+                f"counts, but their themes are poor. {BRIDGE_REMEDY}"
             )
         return answers.Insights(
             reviews=len(feedback),

@@ -16,7 +16,6 @@ from arde.topics.by_examples import NO_TOPIC
 from arde.topics.lens import Lens
 from arde.topics.matching import Topics
 from arde.topics.topic_set import TopicSet
-from arde.topics.vocabulary import Scope, scope_of
 
 MAX_FOUND = 26  # with general opinion and OTHER, at most 30
 MAX_SUGGESTED = 20
@@ -38,7 +37,7 @@ class Themes:
         given = feedback.questions.topics
         self._subjects = self._whole_things(given)
         self._discovery = Discovery(meanings, weights, self._subjects)
-        self.problem_lens = Lens.for_problems(self._subjects)
+        self.problem_lens = Lens.for_problems(meanings.encoder, self._subjects)
         self._sorter = Sorter(
             feedback, meanings, self.problem_lens, given.problems if given else {}
         )
@@ -96,18 +95,15 @@ class Themes:
         return replace(themes, problems={name: self._sorter.examples[name] for name in names})
 
     def _judge(self, topics: TopicSet) -> Topics:
-        judge = Topics(topics, self._meanings.threads)
+        judge = Topics(topics, self._meanings.threads, self._meanings.encoder)
         for problem, theme in judge.problem_topics.items():
             self._known[judge.names[theme]].append(problem)
         return judge
 
     def _specific_complaints(self, findings: Array) -> Array:
         complaints = self._feedback.of_kind(findings, COMPLAINT)
-        phrases = self._meanings.at(self._feedback.findings.phrase[complaints])
-        subjects = set(self._subjects)
-        return np.asarray(
-            complaints[[scope_of(p.text, subjects) is Scope.SPECIFIC for p in phrases]]
-        )
+        phrases = self._feedback.findings.phrase[complaints]
+        return np.asarray(complaints[self._meanings.specific(phrases, set(self._subjects))])
 
     def _own_topics(self, given: TopicSet | None) -> tuple[TopicSet, Array]:
         """Return the user's topics as a file can hold them, and each finding's index among them."""

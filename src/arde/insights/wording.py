@@ -14,6 +14,7 @@ from arde.insights.answers import (
     Rating,
     RowCounts,
 )
+from arde.text.language import language_remedy
 
 CAUTION = "An effect on the rating is an association, with the other complaints held equal."
 _Line = TypeVar("_Line", Change, Difference)
@@ -27,13 +28,13 @@ def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.0095 else f"{share:.0%}"
 
 
-def row_notes(counts: RowCounts, languages: Counter[str]) -> list[str]:
+def row_notes(counts: RowCounts, languages: Counter[str], model: str) -> list[str]:
     """Return a sentence for each kind of row that is left out or doubtful."""
     spoken = ", ".join(language for language, _ in languages.most_common(5))
     sentences = {
         "Left out as blank: {}.": counts.blank,
-        f"Left out as in a language that the model cannot read ({spoken}): {{}}. To include "
-        "them, translate them, or use a model trained on that language.": counts.unreadable,
+        f"Left out as in a language that the model cannot read ({spoken}): {{}}. "
+        f"{language_remedy(model)}": counts.unreadable,
         "Left out as not analysed, because of an error: {}.": counts.failed,
         "Left out as duplicates of an earlier row in every cell: {}.": counts.copies,
         "Counted, but with the same text as an earlier row: {}. If these are duplicates, remove "

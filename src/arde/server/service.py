@@ -44,7 +44,7 @@ class Share:
             return None
         return (
             f"The text's language is {shorten(code)}, and this server's model reads only "
-            f"{', '.join(known)}. Serve another with --model."
+            f"{', '.join(known)}. Serve another with --model, such as multilingual."
         )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from arde.core.types import Array
 from arde.topics.by_examples import NO_TOPIC, THRESHOLD
-from arde.topics.encoder import Phrase, bundled_encoder, unit
+from arde.topics.encoder import Encoder, Phrase, unit
 from arde.topics.phrases import clause_phrases, phrase_of_text
 from arde.topics.topic_set import TopicSet
 
@@ -25,7 +25,7 @@ class ByCoding:
     with an even share of them, and the shares are revised from what the classifier then learns.
     """
 
-    def __init__(self, topics: TopicSet, threads: int | None = 1) -> None:
+    def __init__(self, topics: TopicSet, encoder: Encoder, threads: int | None) -> None:
         names = topics.names
         self._none = len(names)
         coding: dict[str, list[int]] = defaultdict(list)
@@ -39,7 +39,7 @@ class ByCoding:
                 phrases.append(phrase)
                 owners.append(owner)
                 allowed.append(np.isin(np.arange(self._none + 1), own or [self._none]))
-        self._known = bundled_encoder().vectors(phrases, threads)
+        self._known = encoder.vectors(phrases, threads)
         self._fit(np.array(owners), np.array(allowed))
 
     def _fit(self, owners: Array, allowed: Array) -> None:

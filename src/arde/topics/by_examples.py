@@ -9,7 +9,7 @@ import numpy as np
 from arde.core.types import Array
 from arde.text.cleaning import clean
 from arde.text.terms import fold_term
-from arde.topics.encoder import WIDTH, Phrase, bundled_encoder, unit
+from arde.topics.encoder import WIDTH, Encoder, Phrase, unit
 from arde.topics.lens import Lens
 from arde.topics.phrases import phrase_of_text
 from arde.topics.topic_set import TopicSet
@@ -33,17 +33,20 @@ def _likeness(vectors: Array, examples: Array) -> Array:
 
 
 @lru_cache(maxsize=16384)
-def _term_vector(term: str) -> Array:
-    return bundled_encoder().vector(Phrase(term)) if term else np.zeros(WIDTH, dtype=np.float32)
+def _term_vector(encoder: Encoder, term: str) -> Array:
+    return encoder.vector(Phrase(term)) if term else np.zeros(WIDTH, dtype=np.float32)
 
 
-def _is_verdict(example: str) -> bool:
+def _is_verdict(encoder: Encoder, example: str) -> bool:
+    if encoder.bridges(example):
+        return encoder.scope(example, _term_vector(encoder, example), set()) is Scope.NOTHING
     has_verdict = not VERDICTS.isdisjoint(fold_term(example).split())
     return has_verdict and scope_of(clean(example)) is not Scope.SPECIFIC
 
 
 class ByExamples:
-    def __init__(self, topics: TopicSet) -> None:
+    def __init__(self, topics: TopicSet, encoder: Encoder) -> None:
+        self._encoder = encoder
         self._threshold = THRESHOLD if topics.threshold is None else topics.threshold
         self._written = topics.names_count  # by a person, and not saved from themes
         self._subjects = {word for term in topics.subjects for word in fold_term(term).split()}
@@ -57,11 +60,13 @@ class ByExamples:
         # A topic's name gives way to the same word listed elsewhere.
         places.sort(key=lambda place: lists[place[0]][place[1]] not in topics.examples)
         self._listed = {fold_term(clean(lists[topic][i])): (topic, i) for topic, i in places}
-        self._lens = Lens.for_themes(topics.subjects)
-        self._problem_lens = Lens.for_problems(topics.subjects)
+        self._lens = Lens.for_themes(encoder, topics.subjects)
+        self._problem_lens = Lens.for_problems(encoder, topics.subjects)
         self._vectors = [self._lens.of_texts(texts) for texts in lists]
         self._general = np.array([name in topics.general for name in topics.examples])
-        self._takes_verdicts = np.array([any(map(_is_verdict, texts)) for texts in lists])
+        self._takes_verdicts = np.array(
+            [any(_is_verdict(encoder, text) for text in texts) for texts in lists]
+        )
         self.problem_topics = self._place_problems(topics.problems)
         self._problems = np.array(
             [self._problem_lens.centre(topics.problems[name]) for name in self.problem_topics]
@@ -72,7 +77,7 @@ class ByExamples:
         placed = {}
         for name, examples in problems.items():
             phrases = [phrase_of_text(text) for text in examples]
-            scores = self._scores(phrases, bundled_encoder().vectors(phrases))[0].mean(axis=0)
+            scores = self._scores(phrases, self._encoder.vectors(phrases))[0].mean(axis=0)
             if scores.max() >= min(THRESHOLD, self._threshold):
                 placed[name] = int(scores.argmax())
         return placed
@@ -90,8 +95,11 @@ class ByExamples:
 
     def _scores(self, phrases: Sequence[Phrase], vectors: Array) -> tuple[Array, Array]:
         """Return each phrase's score for each topic, and whether the phrase is specific."""
+        read = zip(phrases, vectors, strict=True)
+        scopes = np.array([self._encoder.scope(p.text, own, self._subjects) for p, own in read])
         if self._written:
-            vectors = vectors + TERM_WEIGHT * np.array([_term_vector(p.term) for p in phrases])
+            terms = [_term_vector(self._encoder, phrase.term) for phrase in phrases]
+            vectors = vectors + TERM_WEIGHT * np.array(terms)
         vectors = self._lens(vectors)
         scores = np.stack([_likeness(vectors, own) for own in self._vectors], axis=1).astype(float)
         listed = np.zeros(scores.shape, dtype=bool)
@@ -105,7 +113,6 @@ class ByExamples:
             same = self._listed.get(fold_term(phrase.text))
             if same:  # the clause is itself an example
                 scores[row, same[0]] = 1
-        scopes = np.array([scope_of(phrase.text, self._subjects) for phrase in phrases])
         if self._general.any():
             scores += np.outer(scopes != Scope.SPECIFIC, self._general)
         else:

@@ -3,17 +3,19 @@
 It is apart from the sentiment model, so topics and themes are the same whichever model runs.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
 
+from arde.core.errors import ArdeError
 from arde.core.types import Array, Span
 from arde.scorers.onnx import open_session, usable_cores
-from arde.topics.vocabulary import FOLDER, without_names
+from arde.topics.vocabulary import FOLDER, Scope, scope_of, without_names
 
 WIDTH = 384
 MAX_CHARS = 400  # of one clause
@@ -37,20 +39,19 @@ def unit(vectors: Array) -> Array:
     return np.asarray(vectors / np.maximum(lengths, 1e-9))
 
 
-class Encoder:
+class Reader:
     """One phrase a call, because dynamic int8 would let a batch's neighbours change a vector."""
 
-    def __init__(self) -> None:
-        self._tokenizer = Tokenizer.from_file(str(FOLDER / "tokenizer.json"))
-        self._session = open_session(str(FOLDER / "model.onnx"))
-        # What all short texts share, and would make any two words seem alike.
-        self._common = np.load(FOLDER / "common.npy")
-
-    def vector(self, phrase: Phrase) -> Array:
-        """Return a unit vector that leans to the aspect, so that two in one clause can differ."""
-        whole, aspect = self.views(Phrase(without_names(phrase.text), phrase.aspect))
-        vector = whole + ASPECT_WEIGHT * aspect
-        return unit(vector - (vector @ self._common) * self._common)
+    def __init__(self, folder: Path) -> None:
+        try:
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._session = open_session(str(folder / "model.onnx"))
+        except Exception as error:  # noqa: BLE001  (both libraries raise plain Exception)
+            cause = str(error).partition("\n")[0]
+            remedy = "Install arde again" if folder == FOLDER else "Delete it, and try again"
+            raise ArdeError(f"{folder} is damaged: {cause}. {remedy}.") from None
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
 
     def views(self, phrase: Phrase) -> tuple[Array, Array]:
         """Return the mean state of all tokens, and of the aspect's as they read in this clause."""
@@ -60,6 +61,27 @@ class Encoder:
         start, end = phrase.aspect or (0, 0)
         inside = [a < end and start < b for a, b in tokens.offsets[:512]]
         return unit(states.sum(axis=0)), unit(states[inside].sum(axis=0))
+
+
+class Encoder(Reader):
+    def __init__(self) -> None:
+        super().__init__(FOLDER)
+        # What all short texts share, and would make any two words seem alike.
+        self._common = np.load(FOLDER / "common.npy")
+
+    def bridges(self, text: str) -> bool:
+        """Return whether a text is read as one in another language than English."""
+        return False
+
+    def scope(self, text: str, vector: Array, subjects: Set[str]) -> Scope:
+        """Return how much a phrase says. Its vector matters only if the text is bridged."""
+        return scope_of(text, subjects)
+
+    def vector(self, phrase: Phrase) -> Array:
+        """Return a unit vector that leans to the aspect, so that two in one clause can differ."""
+        whole, aspect = self.views(Phrase(without_names(phrase.text), phrase.aspect))
+        vector = whole + ASPECT_WEIGHT * aspect
+        return unit(vector - (vector @ self._common) * self._common)
 
     def vectors(self, phrases: Sequence[Phrase], threads: int | None = 1) -> Array:
         """Return a row for each phrase. None is as many threads as there are cores."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 from arde.core.types import Array, Finding
 from arde.topics.by_coding import ByCoding
 from arde.topics.by_examples import NO_TOPIC, ByExamples
-from arde.topics.encoder import Phrase, bundled_encoder
+from arde.topics.encoder import Encoder, Phrase, bundled_encoder
 from arde.topics.phrases import phrases_of
 from arde.topics.topic_set import TopicSet
 
@@ -15,10 +15,15 @@ from arde.topics.topic_set import TopicSet
 class Topics:
     """Each finding is judged from its own clause, so nothing else in a file can change it."""
 
-    def __init__(self, topics: TopicSet, threads: int | None = 1) -> None:
+    def __init__(
+        self, topics: TopicSet, threads: int | None = 1, encoder: Encoder | None = None
+    ) -> None:
+        self._encoder = encoder = encoder or bundled_encoder()
         self.names = topics.names
         self.examples = asdict(topics)
-        self._rule = ByCoding(topics, threads) if topics.coded else ByExamples(topics)
+        self._rule = (
+            ByCoding(topics, encoder, threads) if topics.coded else ByExamples(topics, encoder)
+        )
         self.problem_topics = (
             self._rule.problem_topics if isinstance(self._rule, ByExamples) else {}
         )
@@ -32,5 +37,5 @@ class Topics:
         return self._rule.choose(phrases, vectors)
 
     def _assign(self, phrase: Phrase) -> str | None:
-        [index] = self.choose([phrase], bundled_encoder().vectors([phrase]))
+        [index] = self.choose([phrase], self._encoder.vectors([phrase]))
         return None if index == NO_TOPIC else str(self.names[index])

@@ -63,6 +63,8 @@ _PLEAS = _folded("""
     possible resolve resolved solve solved somebody someone soon sort sorted urgent urgently want
 """)
 _SAYS_NOTHING = FUNCTION_WORDS | VERDICTS | WHOLE_THINGS | _PLEAS
+_SHORT_ENGLISH = ("a", "i")  # the list has no single letters
+_UNKNOWN_SHARE = 0.2  # it has many short words of other languages, and many English typos
 
 
 class Scope(IntEnum):
@@ -87,6 +89,14 @@ def is_name(word: str, first: bool) -> bool:
         return False
     coded = word[0].isalpha() and bare[-1].isdigit()  # "XM5"
     return coded or (word.istitle() and not first)
+
+
+def is_foreign(text: str) -> bool:
+    """Return whether a phrase has too many words that English reviews never use."""
+    words = [word.lower().partition("'")[0] for word in WORD.findall(text)]
+    words = [w for w in words if (w.isalpha() or not w.isascii()) and w not in _listed("names.txt")]
+    unknown = sum(not (w in _listed("words.txt") or w in _SHORT_ENGLISH) for w in words)
+    return unknown > _UNKNOWN_SHARE * len(words)
 
 
 def content_words(text: str) -> list[str]:
