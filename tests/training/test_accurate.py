@@ -11,6 +11,7 @@ import pytest
 import torch
 from accurate_model import ENCODER, REVISION
 from low_rank import adapt, changes, freeze_below
+from multilingual_model import stepped_changes
 from support import toy_examples
 
 import arde
@@ -20,7 +21,7 @@ from arde.catalog.names import model_folder
 from arde.core.design import Design
 from arde.core.files import BUNDLED
 from arde.evaluation.scored import score_examples
-from arde.models.adapter import write_adapter
+from arde.models.adapter import open_adapter, write_adapter
 from arde.models.building import new_model
 from arde.training.batches import batch_loss, make_items
 
@@ -62,6 +63,20 @@ def test_the_merged_model_answers_as_the_trained_one(trained):
     expected = score_examples(trained, examples).normal
     np.testing.assert_allclose(score_examples(nlp.scorer, examples).normal, expected, atol=0.003)
     assert (nlp.model, nlp.lambda_) == ("accurate", 0.25)
+
+
+def test_a_fully_trained_encoder_survives_as_rounded_steps(encoder, tmp_path):
+    torch.manual_seed(0)
+    published, model = new_model(Design(), encoder), new_model(Design(), encoder)
+    with torch.no_grad():
+        for name, weight in model.network.named_parameters():
+            weight += 0.02 * torch.randn_like(weight) * ("word_embeddings" not in name)
+    stored = stepped_changes(model.network, published.network)
+    assert not any("word_embeddings" in name for name in stored)
+    write_adapter(tmp_path / "adapter", model.manifest, stored)
+    merged = open_adapter(tmp_path / "adapter").network.state_dict()
+    errors = [(merged[k] - v).abs().max() for k, v in model.network.named_parameters()]
+    assert 0.002 < max(errors) < 0.005  # half of a step, which is a third of 0.02
 
 
 def test_training_goes_on_from_an_adapter_and_spares_the_frozen_layers(encoder):
@@ -109,11 +124,13 @@ def test_an_encoder_that_is_not_the_pinned_one_is_refused(trained, tmp_path, cli
 
 
 def test_models_are_listed_and_fetched(trained, tmp_path, cli):
-    (tmp_path / "bundled" / "default").symlink_to(BUNDLED / "default")
+    for name in ("default", "fast", "multilingual"):
+        (tmp_path / "bundled" / name).symlink_to(BUNDLED / name)
+    assert re.search(r"multilingual +en, de,", cli("models").out)
     assert re.search(r"default +en +3\d MB +yes", cli("models").out)
     assert re.search(r"accurate +en +500 MB to download +no", cli("models").out)
     assert re.search(r"accurate +en +0 MB +yes", cli("models", "--fetch", "accurate").out)
-    cli("models", "--fetch", "huge").refused("default, accurate")
+    cli("models", "--fetch", "huge").refused("default, fast, accurate, multilingual")
 
 
 def test_a_damaged_cache_is_made_again(trained):

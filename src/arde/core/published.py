@@ -29,8 +29,8 @@ def encoder_file(encoder: Encoder, name: str) -> Path:
         cause = str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".")
         raise ArdeError(
             f"Could not download {name} of {encoder['name']}: {cause}. The first use needs a "
-            "connection. Or run `arde models --fetch NAME` on another machine, copy the folder "
-            "that it names, and give that as --model."
+            "connection. Or run `arde models --fetch NAME` on another machine, and copy the "
+            "`models` folder that it fills into this machine's cache (ARDE_CACHE)."
         ) from None
 
 

@@ -1,0 +1,122 @@
+"""The `multilingual` model, and topics that cross languages.
+
+Tests download nothing, so those that need its encoder skip until it has been fetched.
+"""
+
+import pytest
+from huggingface_hub import try_to_load_from_cache
+from msgspec.structs import replace
+from planted import CHARGED, LATE, review, studied
+
+import arde
+from arde.catalog.folder import ADAPTER, read_manifest
+from arde.core.files import BUNDLED
+from arde.topics.bridge import PUBLISHED, bridge_folder, bridged_encoder
+from arde.topics.encoder import Phrase, bundled_encoder
+from arde.topics.vocabulary import is_foreign
+
+TOPICS = {"delivery": ["parcel", "courier"], "food": ["meal", "taste"], "staff": ["waiter", "rude"]}
+# Each praises the food and complains of the staff.
+MIXED = {
+    "en": ("The food was delicious, but the waiter was very unfriendly.", "food", "waiter"),
+    "de": ("Das Essen war köstlich, aber der Kellner war sehr unfreundlich.", "Essen", "Kellner"),
+    "es": (
+        "La comida estaba deliciosa, pero el camarero fue muy antipático.",
+        "comida",
+        "camarero",
+    ),
+    "fr": ("Le repas était délicieux, mais le serveur était très désagréable.", "repas", "serveur"),
+    "pt": ("A comida estava deliciosa, mas o garçom foi muito antipático.", "comida", "garçom"),
+    "nl": ("Het eten was heerlijk, maar de ober was erg onvriendelijk.", "eten", "ober"),
+    "ru": ("Еда была очень вкусной, но официант был очень грубым.", "Еда", "официант"),
+    "tr": ("Yemekler çok lezzetliydi ama garson çok kabaydı.", "Yemekler", "garson"),
+    "ja": ("料理は美味しかったですが、店員はとても無愛想でした。", "料理", "店員"),
+    "zh": ("食物很好吃，但是服务员非常不友好。", "食物", "服务员"),
+    "ar": ("الطعام كان لذيذا، لكن النادل كان وقحا جدا.", "الطعام", "النادل"),
+}
+
+
+@pytest.fixture(scope="module")
+def fetched(tmp_path_factory):
+    if not try_to_load_from_cache(
+        PUBLISHED["name"], "model.safetensors", None, PUBLISHED["revision"]
+    ):
+        pytest.skip("the multilingual encoder is not downloaded")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ARDE_CACHE", str(cache := tmp_path_factory.mktemp("cache")))
+        return cache, arde.load("multilingual", topics=TOPICS)
+
+
+@pytest.fixture
+def multilingual(fetched, monkeypatch):
+    monkeypatch.setenv("ARDE_CACHE", str(fetched[0]))
+    return fetched[1]
+
+
+def test_the_shipped_adapter_is_pinned_to_the_encoder_that_topics_use():
+    manifest = read_manifest(BUNDLED / "multilingual", [ADAPTER])
+    assert manifest.languages == tuple(MIXED)
+    assert all(manifest.encoder[key] == PUBLISHED[key] for key in ("name", "revision"))
+
+
+@pytest.mark.parametrize("language", MIXED)
+def test_each_language_gives_aspects_opinions_clauses_and_english_topics(multilingual, language):
+    text, food, waiter = MIXED[language]
+    document = multilingual(text)
+    assert (document.language, document.readable) == (language, True)
+    found = [(f.aspect.term, f.sentiment, f.topic) for f in document.findings]
+    assert found == [(food, "positive", "food"), (waiter, "negative", "staff")]
+    first, second = document.findings
+    assert first.end <= second.start
+    assert all(f.start <= f.aspect.opinions[0].start < f.end for f in document.findings)
+
+
+def test_an_opinion_with_no_aspect_and_a_request_are_found(multilingual):
+    broke, asks = multilingual("Nach zwei Tagen kaputt. Bitte bietet Ersatzteile an.").findings
+    assert (broke.sentiment, broke.aspect, broke.request) == ("negative", None, False)
+    assert asks.request
+
+
+def test_one_problem_gathers_its_reviews_from_every_language(multilingual):
+    late = {"de": "Die Lieferung kam zu spät", "es": "La entrega llegó tarde", "ja": "配達が遅れた"}
+    twice = {"fr": "On m'a facturé deux fois", "ru": "С меня дважды взяли плату"}
+    vague = {"de": "Einfach schrecklich", "es": "Muy malo"}
+    said = [("en", text) for text in LATE] + [*late.items()]
+    said += [("en", text) for text in CHARGED] + [*twice.items(), *vague.items()]
+    records = [replace(review(i, f"-{text}"), language=code) for i, (code, text) in enumerate(said)]
+    insights = studied(records).answers
+    problems = [problem.complaint_rows for theme in insights.themes for problem in theme.problems]
+    assert sorted(problems) == [[0, 1, 2, 3, 4, 5], [6, 7, 8, 9, 10]]
+    assert [theme.complaint_rows for theme in insights.themes if theme.general] == [[11, 12]]
+    assert insights.notes == []
+
+
+def test_english_never_takes_the_bridge(multilingual):
+    phrase = Phrase("The parcel came late", (4, 10))
+    assert (bridged_encoder().vector(phrase) == bundled_encoder().vector(phrase)).all()
+
+
+@pytest.mark.parametrize(
+    ("text", "foreign"),
+    [
+        ("I don't like the new Sony XM5", False),
+        ("5/5 👍", False),
+        ("Die Lieferung war spät", True),
+        ("1時間待たされた", True),
+    ],
+)
+def test_a_phrase_is_foreign_by_its_words(text, foreign):
+    assert is_foreign(text) is foreign
+
+
+def test_a_damaged_bridge_is_named():
+    bridge_folder().mkdir(parents=True)
+    with pytest.raises(arde.ArdeError, match=r"bridge-\w+ is damaged.*Delete it"):
+        bridged_encoder()
+
+
+def test_the_default_model_names_the_one_that_reads_other_languages(cli, tmp_path):
+    (tmp_path / "a.txt").write_text(MIXED["de"][0] + "\n" + MIXED["en"][0], encoding="utf-8")
+    outcome = cli("analyze", tmp_path / "a.txt", "-o", tmp_path / "a.jsonl")
+    assert "--model multilingual" in outcome.err
+    assert "--model multilingual" in arde.find_insights(tmp_path / "a.jsonl").notes[0]
