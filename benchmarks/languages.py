@@ -52,7 +52,7 @@ def on_topics(nlp, lines):
         if line.labels
     }
     gold = {text: own for text, own in gold.items() if all(t in HOTEL_TOPICS for t, _ in own)}
-    found = [{(f.topic, f.sentiment) for f in doc.findings if f.topic} for doc in nlp.pipe(gold)]
+    found = [{(f.topic, f.sentiment) for f in doc.findings if f.topic} for doc in nlp.pipe([*gold])]
     return pair_f1(gold.values(), found)
 
 

@@ -32,8 +32,8 @@ class Shipped(NamedTuple):
 
 SHIPPED_MODELS = {
     DEFAULT_MODEL: Shipped(Kind.BUNDLED, "The balance of accuracy and speed"),
-    FAST_MODEL: Shipped(Kind.BUNDLED, "Three times as fast, and a little less accurate"),
-    ACCURATE_MODEL: Shipped(Kind.ADAPTER, "The most accurate, and the slowest", 500),
+    FAST_MODEL: Shipped(Kind.BUNDLED, "Over twice as fast, and a little less accurate"),
+    ACCURATE_MODEL: Shipped(Kind.ADAPTER, "A larger encoder: slower, and seldom better", 500),
     MULTILINGUAL_MODEL: Shipped(Kind.ADAPTER, "Eleven languages, also mixed in one file", 480),
 }
 _WRAPPED = (Kind.CLASSIFIER, Kind.LANGUAGE_MODEL, Kind.ENDPOINT)
