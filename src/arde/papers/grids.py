@@ -57,7 +57,7 @@ class Run:
         if self.model not in ENCODERS:
             epochs, batch_size, rate = 30, 64, 1e-3
         elif self.paper is Paper.POSITION:
-            epochs, batch_size, rate = 3, 16, 3e-5
+            epochs, batch_size, rate = 6, 16, 3e-5
         else:
             epochs, rate, aspects = (4, 2e-4, 32) if self.model == "minilm" else (6, 5e-5, 64)
             batch_size = aspects if self._pass_per_aspect else aspects * 5 // 8  # in sentences
@@ -69,7 +69,7 @@ class Run:
             learning_rate=rate,
             tagging=False,
             seed=self.seed,
-            keep_last=self.paper is Paper.ARDE and self.model != "minilm",
+            keep_last=self.model in ("bert", "roberta"),
         )
 
     @property
