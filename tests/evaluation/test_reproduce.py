@@ -82,5 +82,6 @@ def test_the_interval_draws_whole_groups_and_pairs_them():
     groups = {"rows": "4" * 400, "none": "0123" * 100, "same": "1234" * 100, "half": "4123" * 100}
     runs = [{"domain": "laptop", "arts_groups": groups}] * 2
     assert arts_interval(runs, "same") == (25, 25)
+    assert arts_interval(runs, "none", against="same") == (-25, -25)
     spread = 1.96 * 100 * (0.25 * 0.75 / 400) ** 0.5
     assert arts_interval(runs, "half") == pytest.approx((25 - spread, 25 + spread), abs=0.4)

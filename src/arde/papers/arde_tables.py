@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import product
+from statistics import mean
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,8 @@ from arde.papers.cells import (
     signed,
     with_f1,
 )
-from arde.papers.grids import DOMAINS, ENCODERS, LANGUAGE_MODELS, Paper
-from arde.papers.lambda_rules import rules_table
+from arde.papers.grids import BASE_SIZE, DOMAINS, ENCODERS, LANGUAGE_MODELS, Paper
+from arde.papers.lambda_rules import rule_tables
 from arde.papers.published import CHATGPT, published
 from arde.papers.results import WIDE_LAMBDAS, Result
 
@@ -32,7 +33,7 @@ def tables(results: list[Result]) -> dict[str, str]:
     trained = [result for result in results if result["model"] in ENCODERS]
     return {
         "mean-gains": _mean_gains(trained),
-        "rules": rules_table(trained),
+        **rule_tables(trained),
         "baselines": _baselines(trained),
         **{test: _by_cell(trained, test) for test in TESTS},
         "llm": _language_models(results),
@@ -62,16 +63,26 @@ def _by_cell(results: list[Result], test: str) -> str:
 
 
 def _baselines(results: list[Result]) -> str:
-    def rows() -> Iterator[list[object]]:
-        for domain, model, strategy in product(DOMAINS, ENCODERS, Strategy):
-            theirs = published(Paper.ARDE).get((model, strategy, domain, "normal"))
-            runs = matching(results, model=model, variant=strategy, domain=domain)
-            if theirs and runs:
-                gaps = [figure(run, "normal") - theirs["accuracy"] for run in runs]
-                name = f"{domain.title()}, {NAMES[model]} {strategy}"
-                yield [name, runs[0]["settings"]["epochs"], signed(gaps, spread=True)]
+    """Each cell that was run counts once, on our side and on theirs."""
 
-    return markdown(("Normal accuracy before ARDE", "Epochs", "Ours − published"), rows())
+    def row(name: str, *models: str) -> list[object]:
+        cells = {
+            (model, strategy, domain): runs
+            for model, strategy, domain in product(models, Strategy, DOMAINS)
+            if (runs := matching(results, model=model, variant=strategy, domain=domain))
+        }
+        if not cells:
+            return [name, 0, NOT_RUN]
+        row: list[object] = [name, len(cells)]
+        for test in TESTS:
+            ours = mean(mean(figure(run, test) for run in runs) for runs in cells.values())
+            theirs = mean(published(Paper.ARDE)[*cell, test]["accuracy"] for cell in cells)
+            row += [f"{ours:.2f}", f"{theirs:.2f}"]
+        return row
+
+    rows = [*(row(NAMES[model], model) for model in BASE_SIZE), row("Both", *BASE_SIZE)]
+    pairs = (cell for name in TESTS.values() for cell in (name, "published"))
+    return markdown(["Accuracy before ARDE", "Cells", *pairs], rows)
 
 
 def _mean_gains(results: list[Result]) -> str:
@@ -92,7 +103,7 @@ def _mean_gains(results: list[Result]) -> str:
 
     header = ["", "Runs", *(f"{name}: ours ± σ / oracle / published" for name in TESTS.values())]
     by_backbone = [
-        row("BERT and RoBERTa", models=("bert", "roberta")),
+        row("BERT and RoBERTa", models=BASE_SIZE),
         row("MiniLM-L6", models=("minilm",)),
     ]
     return markdown(header, [*(row(s, [s]) for s in Strategy), *by_backbone, row("all")])

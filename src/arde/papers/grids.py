@@ -14,6 +14,7 @@ ENCODERS = {
     "roberta": "FacebookAI/roberta-base",
     "minilm": DEFAULT_ENCODER,  # not in the paper: a backbone that two cores can repeat
 }
+BASE_SIZE = ("bert", "roberta")
 LANGUAGE_MODELS = {"flan-t5": "google/flan-t5-base"}  # in place of the paper's ChatGPT
 POSITION_MODELS = ("lstm", "lstm-attn", "ian", "memnet", "aoa", "roberta")
 
@@ -69,7 +70,7 @@ class Run:
             learning_rate=rate,
             tagging=False,
             seed=self.seed,
-            keep_last=self.model in ("bert", "roberta"),
+            keep_last=self.model in BASE_SIZE,
         )
 
     @property
