@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from arde.core.design import ContextView
 from arde.tables.dates import DateOrder
+from arde.training.settings import LambdaRule
 
 
 class Device(StrEnum):
@@ -32,6 +33,10 @@ Lambda = Annotated[
     Option(
         "--lambda", help="How much context to subtract; 0 turns ARDE off. Default: the model's."
     ),
+]
+Rule = Annotated[
+    LambdaRule,
+    Option(help="enlarged chooses λ on joined and reversed development sentences too."),
 ]
 Topics = Annotated[
     Path | None, Option(help="A TOML file of topics and examples, or a table of text and topic.")

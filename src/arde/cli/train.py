@@ -20,7 +20,7 @@ from arde.core.types import Example
 from arde.evaluation.findings import finding_scores
 from arde.evaluation.pipeline import score_given
 from arde.training.preparing import prepare
-from arde.training.settings import DEFAULT_ENCODER, Recipe, Wishes
+from arde.training.settings import DEFAULT_ENCODER, LambdaRule, Recipe, Wishes
 
 _MODEL, _RUN = "The model", "The run"
 
@@ -63,6 +63,7 @@ def train(
     recipe: Annotated[
         Recipe, Option(help="paper is plain training.", rich_help_panel=_RUN)
     ] = Recipe.ROBUST,
+    lambda_rule: options.Rule = LambdaRule.DEVELOPMENT,
     epochs: Annotated[
         int | None, Option(min=1, help="At most. Default: 4; recurrent: 30.", rich_help_panel=_RUN)
     ] = None,
@@ -90,6 +91,11 @@ def train(
         raise ArdeError(
             "--init keeps that model's design. Drop --encoder, --strategy, --architecture, "
             "--position-bias and --vectors, or drop --init."
+        )
+    if lambda_rule is LambdaRule.ENLARGED and recipe is Recipe.ROBUST:
+        raise ArdeError(
+            "--lambda-rule enlarged is for --recipe paper: the robust recipe already trains on "
+            "joined and reversed sentences. Add --recipe paper, or drop --lambda-rule."
         )
     if not init and not fresh and recipe is Recipe.ROBUST:
         init = DEFAULT_MODEL
@@ -122,6 +128,7 @@ def train(
     sources = {
         "data": [Path(source).name for source in data],
         "development_data": [Path(source).name for source in dev or ()],
+        "lambda_rule": lambda_rule,
     }
     with progress("Training") as update:
         manifest = train_on_labels(

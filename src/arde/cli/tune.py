@@ -16,6 +16,8 @@ from arde.core.errors import ArdeError, require_extra
 from arde.evaluation.pipeline import score_given
 from arde.evaluation.plots import PLOT_SUFFIXES, plot_tuning
 from arde.results import check_output
+from arde.training.augment import enlarge
+from arde.training.settings import LambdaRule
 
 
 def tune(
@@ -27,6 +29,7 @@ def tune(
     plot: Annotated[
         Path | None, Option(help="Draw accuracy against λ: .png, .svg or .pdf.")
     ] = None,
+    lambda_rule: options.Rule = LambdaRule.DEVELOPMENT,
     context: options.Context = None,
     labels: options.Labels = None,
     data_dir: options.DataDir = None,
@@ -38,9 +41,10 @@ def tune(
     if plot:
         check_output(plot, PLOT_SUFFIXES, [])
         require_extra("train", "Drawing a picture")
-    examples = LabelledReader(data_dir, labels)(data)
-    if not any(example.labelled for example in examples):
+    given = [example for example in LabelledReader(data_dir, labels)(data) if example.labelled]
+    if not given:
         raise ArdeError("λ is chosen on labelled aspects, and this data names none. Add some.")
+    examples = enlarge(given) if lambda_rule is LambdaRule.ENLARGED else given
     analyzer = load_with_context(model, context, threads, device)
     with progress("Scoring") as update:
         scored, _ = score_given(analyzer, examples, update)
@@ -51,7 +55,13 @@ def tune(
         length = 1 + round(39 * (accuracy - min(curve)) / max(max(curve) - min(curve), 1e-9))
         mark = "  chosen" if lambda_ == chosen else ""
         console.print(f"λ {lambda_:.2f}  {accuracy:7.2%}  {'█' * length}{mark}")
-    folder = save_lambda(model, output, chosen, scored.calibration(chosen), context)
+    real = scored.first(len(given))  # made-up sentences are harder, and would skew the confidence
+    if len(examples) > len(given):
+        say(
+            f"On the {len(real.gold):,} rows as given, accuracy is {real.accuracy(chosen):.1%} "
+            f"at this λ and {real.accuracy(0):.1%} at 0."
+        )
+    folder = save_lambda(model, output, chosen, real.calibration(chosen), context)
     say(f"Saved λ = {chosen:g}, chosen on {len(scored.gold):,} rows, in {folder}")
     if plot:
         plot_tuning(plot, ", ".join(Path(source).name for source in data), curve, chosen)

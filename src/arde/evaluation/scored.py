@@ -9,7 +9,7 @@ import numpy as np
 from arde.core.calibration import Calibration, fit_calibration
 from arde.core.debias import LAMBDA_GRID, decide
 from arde.core.errors import ArdeError
-from arde.core.types import LABELS, Array, Example, Target
+from arde.core.types import LABELS, Array, Example, Target, count_labelled
 from arde.evaluation.metrics import accuracy
 from arde.scorers.base import NO_SCORES, Query, Scorer
 
@@ -31,6 +31,12 @@ class Scored:
     @cached_property
     def gold(self) -> Array:
         return label_indices(self.targets)
+
+    def first(self, count: int) -> "Scored":
+        """Return the rows of the first `count` examples."""
+        examples = self.examples[:count]
+        rows = count_labelled(examples)
+        return Scored(examples, self.normal[:rows], self.context[:rows])
 
     def predicted(self, lambda_: float) -> Array:
         return decide(self.normal, self.context, lambda_)

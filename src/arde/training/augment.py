@@ -1,5 +1,6 @@
 """Making sentences in which the context misleads, from training sentences alone."""
 
+import logging
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -8,6 +9,8 @@ from arde.core.types import Clause, Example, Sentiment
 from arde.training.reversal import Reverser
 from arde.training.settings import Augmentation
 from arde.training.slips import with_typos, without_punctuation
+
+log = logging.getLogger(__name__)
 
 _MAX_JOINED_BYTES = 320
 _JOINING_ROUNDS = 2
@@ -61,7 +64,7 @@ def _run_together(
 
 
 def enlarge(examples: Sequence[Example]) -> list[Example]:
-    """Return a development set with its reversed sentences, alone and joined in pairs.
+    """Return a development set followed by its reversed sentences, alone and joined in pairs.
 
     Ordinary sentences seldom mislead a model, so on them every small λ scores alike.
     """
@@ -74,6 +77,12 @@ def enlarge(examples: Sequence[Example]) -> list[Example]:
         for example in join_some(single, rng, _MAX_JOINED_BYTES, share=1)
         if example not in known
     ]
+    if len(single + joined) == len(examples):
+        log.warning(
+            "The development set could not be enlarged: no two of its texts fit in %d bytes, and "
+            "none has an opinion to reverse. Label single sentences.",
+            _MAX_JOINED_BYTES,
+        )
     return single + joined
 
 

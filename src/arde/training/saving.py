@@ -16,7 +16,9 @@ from arde.evaluation.scored import Scored, score_examples
 from arde.graphs.quantise import Precision
 from arde.models.export import Export
 from arde.models.model import Model
-from arde.training.settings import Recipe
+from arde.scorers.base import Scorer
+from arde.training.augment import enlarge
+from arde.training.settings import LambdaRule, Recipe
 
 log = logging.getLogger(__name__)
 
@@ -33,12 +35,13 @@ def save_model(model: Model, folder: Path, dev: Sequence[Example]) -> Manifest:
         scratch.mkdir()
         for precision in Precision:
             export.write(scratch, precision, continued)
-            exported = score_examples(open_folder(scratch, model.manifest), dev)
+            scorer = open_folder(scratch, model.manifest)
+            exported = score_examples(scorer, dev)
             loss = reference.accuracy(0) - exported.accuracy(0)
             if loss <= max(MAX_LOSS, 1.5 / max(1, len(exported.gold))):  # one row is always allowed
                 break
             log.info("%s loses %.1f points, so trying a higher precision.", precision, 100 * loss)
-        lambda_ = _choose_lambda(exported, model.manifest)
+        lambda_ = _choose_lambda(scorer, exported, model)
         manifest = replace(
             model.manifest,
             lambda_=lambda_,
@@ -52,12 +55,15 @@ def save_model(model: Model, folder: Path, dev: Sequence[Example]) -> Manifest:
     return manifest
 
 
-def _choose_lambda(dev: Scored, manifest: Manifest) -> float:
+def _choose_lambda(scorer: Scorer, dev: Scored, model: Model) -> float:
     """Return the λ to save. One that mends a row or two is as likely to do harm elsewhere."""
+    training = model.manifest.training
     if len(dev.gold) < MIN_ROWS:
-        return manifest.lambda_
-    robust = manifest.training.get("recipe") == Recipe.ROBUST
-    return dev.proven_lambda() if robust else dev.best_lambda()
+        return model.manifest.lambda_
+    if training.get("lambda_rule") == LambdaRule.ENLARGED:
+        fitting = [e for e in enlarge(dev.examples) if len(e.text.encode()) <= model.window_bytes]
+        return score_examples(scorer, fitting).best_lambda()
+    return dev.proven_lambda() if training.get("recipe") == Recipe.ROBUST else dev.best_lambda()
 
 
 def _record(

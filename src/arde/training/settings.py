@@ -15,6 +15,11 @@ class Recipe(StrEnum):
     ROBUST = "robust"  # adds mixed and reversed sentences, and freezes the word embeddings
 
 
+class LambdaRule(StrEnum):
+    DEVELOPMENT = "development"  # the best on the development data as it is
+    ENLARGED = "enlarged"  # the best once its sentences also come joined and reversed
+
+
 @dataclass(frozen=True, kw_only=True)
 class Augmentation:
     """How much of each kind the robust recipe makes in an epoch."""
