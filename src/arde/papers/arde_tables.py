@@ -154,5 +154,6 @@ def _lambda_figure(runs: list[Result], name: str) -> Any:
         }
         draw_curves(axes, curves, lambdas)
         axes.set_title(title)
+    made.axes[0].get_legend().remove()  # the other panel has room for it
     made.suptitle(f"{name} averaged, Laptop")
     return made
