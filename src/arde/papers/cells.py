@@ -28,9 +28,10 @@ def figure(result: Result, test: str, metric: str = "accuracy", lambda_: float =
     return float(100 * result["sets"][test][metric][LAMBDA_GRID.index(lambda_)])
 
 
-def gain(result: Result, test: str) -> float:
-    """Accuracy points from ARDE, at the λ that the development set chose."""
-    return figure(result, test, lambda_=result["lambda"]) - figure(result, test)
+def gain(result: Result, test: str, rule: str | None = None) -> float:
+    """Accuracy points from ARDE, at a rule's λ or the one that the development set chose."""
+    lambda_ = result["rules"][rule] if rule else result["lambda"]
+    return figure(result, test, lambda_=lambda_) - figure(result, test)
 
 
 def oracle_gain(result: Result, test: str) -> float:

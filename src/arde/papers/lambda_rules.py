@@ -6,7 +6,7 @@ import numpy as np
 
 from arde.core.design import Strategy
 from arde.core.types import Array
-from arde.papers.cells import NOT_RUN, figure, markdown, matching, oracle_gain, signed
+from arde.papers.cells import NOT_RUN, gain, markdown, matching, oracle_gain, signed
 from arde.papers.grids import DOMAINS
 from arde.papers.results import Result
 
@@ -41,7 +41,7 @@ def arts_interval(runs: Sequence[Result], rule: str, against: str = "none") -> t
 
 
 def _gains(runs: Sequence[Result], rule: str, test: str) -> list[float]:
-    return [figure(run, test, lambda_=run["rules"][rule]) - figure(run, test) for run in runs]
+    return [gain(run, test, rule) for run in runs]
 
 
 def _overall(runs: Sequence[Result]) -> str:
