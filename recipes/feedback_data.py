@@ -30,7 +30,7 @@ def lines_of(pattern):
     return [line for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
 
 
-def _table(name):
+def table(name):
     with (data_folder() / name).open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
@@ -146,7 +146,7 @@ def app_sentences():
 def patient_comments():
     """Return comments to train on, and the fifth that is kept aside. 1 is best, and 5 worst."""
     train, aside = [], []
-    for index, row in enumerate(_table("nhs-fft/v6framework_230831.csv")):
+    for index, row in enumerate(table("nhs-fft/v6framework_230831.csv")):
         text, grade = row["FFT answer"], row["Comment sentiment"][:1]
         if index % 5 == 0:
             aside.append(whole(text))
@@ -178,7 +178,7 @@ def starred_reviews():
 def fabsa():
     """Return every fourth review, to choose on, and the rest, to report on."""
     parts = [], []
-    for index, row in enumerate(_table("fabsa/train.csv")):
+    for index, row in enumerate(table("fabsa/train.csv")):
         said = {label.rpartition(".")[2] for label in ast.literal_eval(row["labels"])}
         example = whole(row["text"], float("1" in said), float("-1" in said))
         parts[index % 4 > 0].append(example)

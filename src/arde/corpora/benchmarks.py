@@ -64,9 +64,10 @@ BENCHMARKS = {
     "feedback": Benchmark(
         about="Reviews and comments from which recipes/ teach and measure findings",
         credit="Chebolu et al. 2024; Wu et al. 2025; The Strategy Unit; Dąbrowski et al.; "
-        "Toledo-Ronen et al. 2022; Kontonatsios et al. 2023",
+        "Toledo-Ronen et al. 2022; Kontonatsios et al. 2023; Wei et al. 2023; "
+        "Casanueva et al. 2020",
         terms="ROAST, M-ABSA and TSA-MD Apache-2.0; FABSA states none, so it only measures; "
-        "the rest MIT",
+        "Banking77 CC BY 4.0; the rest MIT",
         splits={},
         other_files=(
             "roast/*",
@@ -76,6 +77,8 @@ BENCHMARKS = {
             "app-is22/*",
             "tsa-md/*",
             "fabsa/*",
+            "mini-bar/*",
+            "banking77/*",
         ),
     ),
 }
