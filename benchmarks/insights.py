@@ -14,13 +14,13 @@ import time
 from datetime import date, timedelta
 from pathlib import Path
 
+from arde.topics.vocabulary import FUNCTION_WORDS
 from msgspec.structs import replace
 
 import arde
 from arde.core.record import encode, make_record
 from arde.corpora.benchmarks import data_folder
 from arde.results import StoredResults
-from arde.topics.vocabulary import FUNCTION_WORDS
 
 FILLERS = sorted(FUNCTION_WORDS)
 

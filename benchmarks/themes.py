@@ -9,15 +9,15 @@ import argparse
 from collections import Counter, defaultdict
 from pathlib import Path
 
+from arde.topics.encoder import Phrase, bundled_encoder
 from themes_data import fabsa, patient_comments, records_for, show
 
 from arde.evaluation.metrics import set_scores
-from arde.insights.questions import Questions
+from arde.insights.settings import Settings
 from arde.insights.study import study_of
 from arde.text.cleaning import clean
 from arde.text.sentences import sentences
 from arde.text.terms import fold_term
-from arde.topics.encoder import Phrase, bundled_encoder
 
 DATA = {"fabsa": fabsa, "patients": patient_comments}
 THEMES = 30
@@ -34,7 +34,7 @@ def theme_f1(themes, coded, naming, scoring):
 
 def arde_themes(records, used):
     index_of = {records[i].row: i for i in used}
-    themes = study_of([records[i] for i in used], Questions()).answers.themes
+    themes = study_of([records[i] for i in used], Settings()).answers.themes
     return [
         {index_of[row] for row in t.complaint_rows + t.praise_rows + t.request_rows} for t in themes
     ]

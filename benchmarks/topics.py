@@ -12,18 +12,18 @@ from pathlib import Path
 from statistics import mean
 from tomllib import loads
 
-from themes_data import Coded, fabsa, records_for, show
-
-from arde.corpora.benchmarks import data_folder
-from arde.corpora.semeval import read_categories
-from arde.evaluation.metrics import set_scores
-from arde.text.terms import find_terms
 from arde.topics.by_examples import NO_TOPIC
 from arde.topics.encoder import Phrase, bundled_encoder
 from arde.topics.matching import Topics
 from arde.topics.phrases import phrases_of
 from arde.topics.reading import read_topics
 from arde.topics.topic_set import TopicSet
+from themes_data import Coded, fabsa, records_for, show
+
+from arde.corpora.benchmarks import data_folder
+from arde.corpora.semeval import read_categories
+from arde.evaluation.metrics import set_scores
+from arde.text.terms import find_terms
 
 HERE = Path(__file__).parent
 CODED_SIZES = (100, 200, 500)

@@ -7,6 +7,9 @@ import random
 
 import numpy as np
 import onnx
+from arde.topics.bridge import MAPS, PACKAGED, PUBLISHED, bridge_folder, build_bridge, features
+from arde.topics.encoder import MAX_CHARS, Phrase, Reader, bundled_encoder, unit
+from arde.topics.vocabulary import FOLDER, Scope, scope_of
 from distillation import Teacher
 from multilingual_data import translations
 from multilingual_model import starting_model
@@ -17,9 +20,6 @@ from topic_encoder import TokenStates
 from arde.core.published import GRAPH, write_pins
 from arde.models.building import pretrained
 from arde.models.graph import trace
-from arde.topics.bridge import MAPS, PACKAGED, PUBLISHED, bridge_folder, build_bridge, features
-from arde.topics.encoder import MAX_CHARS, Phrase, Reader, bundled_encoder, unit
-from arde.topics.vocabulary import FOLDER, Scope, scope_of
 
 ENGLISH, TRANSLATED, WORDS = 22_000, 22_000, 6000
 

@@ -5,8 +5,8 @@ from datetime import date, timedelta
 
 from arde.core.record import FindingRecord, Record
 from arde.core.types import Sentiment
-from arde.insights.questions import Questions
-from arde.insights.study import study_of
+from arde.insights.settings import Settings
+from arde.workflow.stages import study_of
 
 CHARGED = ["I was charged twice", "They charged my card twice", "We got charged twice again"]
 LATE = ["The delivery was late", "My delivery came three days late", "Delivery was very late"]
@@ -61,7 +61,7 @@ def year_of_reviews(count=2000, seed=0):
 
 
 def studied(records, **asked):
-    return study_of(records, Questions(threads=1, **asked))
+    return study_of(records, Settings(threads=1, **asked))
 
 
 def rows_saying(records, wordings):

@@ -8,17 +8,18 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
 
 from arde.analysis.analyzer import Analyzer
-from arde.analysis.concluding import find_insights
 from arde.analysis.loading import from_function, load
-from arde.analysis.run import analyze_file
+from arde.codebook.book import Codebook
 from arde.core.errors import ArdeError
 from arde.core.types import Aspect, Document, Finding, Opinion, Sentiment
+from arde.workflow.api import analyze_file, find_insights
 
 __version__ = "0.1.0"
 __all__ = [
     "Analyzer",
     "ArdeError",
     "Aspect",
+    "Codebook",
     "Document",
     "Finding",
     "Opinion",

@@ -1,7 +1,7 @@
 """Aspects as a column of a Spark DataFrame."""
 
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from arde.analysis.analyzer import Analyzer
 from arde.analysis.loading import Choices, PathLike
 from arde.catalog.folder import folder_contents
 from arde.catalog.names import DEFAULT_MODEL, ModelName
+from arde.codebook.book import CodebookSource
 from arde.core.errors import ArdeError, require_extra
 from arde.core.record import Cells, Record, plain
 from arde.core.types import LABELS, Document
@@ -85,7 +86,7 @@ def analyze(
     model: PathLike = DEFAULT_MODEL,
     lambda_: float | None = None,
     aspects: Iterable[Request] | None = None,
-    topics: PathLike | Mapping[str, Sequence[str]] | None = None,
+    topics: CodebookSource | None = None,
     findings: str | None = None,
     language: str | None = None,
 ) -> Any:

@@ -21,4 +21,4 @@ def test_a_command_imports_no_other():
     program = "import sys, arde.cli; arde.cli.make_app(['analyze']); print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert [name for name in COMMANDS.split() if f"arde.cli.{name}" in imported] == ["analyze"]
-    assert {"arde.insights.study", "arde.topics.vocabulary"}.isdisjoint(imported)  # slow to import
+    assert {"arde.insights.study", "arde.codebook.encoder"}.isdisjoint(imported)  # slow to import

@@ -4,6 +4,9 @@ Tests download nothing, so those that need its encoder skip until it has been fe
 """
 
 import pytest
+from arde.topics.bridge import PUBLISHED, bridge_folder, bridged_encoder
+from arde.topics.encoder import Phrase, bundled_encoder
+from arde.topics.vocabulary import is_foreign
 from huggingface_hub import try_to_load_from_cache
 from msgspec.structs import replace
 from planted import CHARGED, LATE, review, studied
@@ -11,9 +14,6 @@ from planted import CHARGED, LATE, review, studied
 import arde
 from arde.catalog.folder import ADAPTER, read_manifest
 from arde.core.files import BUNDLED
-from arde.topics.bridge import PUBLISHED, bridge_folder, bridged_encoder
-from arde.topics.encoder import Phrase, bundled_encoder
-from arde.topics.vocabulary import is_foreign
 
 TOPICS = {"delivery": ["parcel", "courier"], "food": ["meal", "taste"], "staff": ["waiter", "rude"]}
 # Each praises the food and complains of the staff.

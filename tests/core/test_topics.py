@@ -1,13 +1,13 @@
 import csv
 
 import pytest
+from arde.topics.matching import Topics
+from arde.topics.reading import read_topics
+from arde.topics.vocabulary import Scope, scope_of
 from support import record
 
 import arde
 from arde.evaluation.topics import score_topics
-from arde.topics.matching import Topics
-from arde.topics.reading import read_topics
-from arde.topics.vocabulary import Scope, scope_of
 
 SHOP = {
     "helpdesk": ["support", "refund", "nobody answered my email"],

@@ -55,10 +55,8 @@ def test_csv_has_a_line_for_each_aspect_and_no_formula(tmp_path):
     assert (lines[3]["id"], lines[3]["sentiment"]) == ("'=A1", "-5")
 
 
-def test_xlsx_has_a_summary_and_no_formula(tmp_path):
+def test_xlsx_has_no_formula(tmp_path):
     book = openpyxl.load_workbook(write(tmp_path / "a.xlsx"))
-    assert book.sheetnames[:2] == ["Summary", "Aspects"]
-    assert [cell.value for cell in book["Summary"][2][:5]] == ["cake", 1, 1, 0, 0]
     assert [cell.value for cell in book["Aspects"]["C"][4:10]] == HOSTILE[:6]
     assert {cell.data_type for row in book["Aspects"] for cell in row} == {"s", "n", "b"}
 

@@ -12,7 +12,10 @@ from arde.results import write_results
 
 
 def saved(path, records):
-    write_results(path, records, [*records[0].fields, "review"], "review")
+    plain = path.with_name(f"plain-{path.stem}.jsonl") if path.suffix == ".xlsx" else path
+    write_results(plain, records, [*records[0].fields, "review"], "review")
+    if plain != path:
+        arde.find_insights(plain, output=path)
     return path
 
 

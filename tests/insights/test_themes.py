@@ -3,12 +3,12 @@ import re
 import tomllib
 
 import pytest
+from arde.topics.reading import read_topics
+from arde.topics.saving import write_topics
 from msgspec.structs import replace
 from planted import CHARGED, CRASH, DARK, LATE, RUDE, TASTY, review, rows_saying, studied
 
 from arde.insights.subjects import find_subjects
-from arde.topics.reading import read_topics
-from arde.topics.saving import write_topics
 
 
 def problems(insights):

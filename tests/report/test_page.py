@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from planted import CHARGED, CRASH, LATE, TASTY, review, studied
 from playwright.sync_api import expect
 
+from arde import Codebook
 from arde.report import write_report
-from arde.topics.reading import read_topics
 
 HOSTILE = "</script><img src=x onerror=alert(1)><!--"
 LONG = "We had been meaning to replace the old one for a year or more " * 6
@@ -40,8 +40,8 @@ def kettles_and_toasters():
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     path = tmp_path_factory.mktemp("report") / "report.html"
-    topics = read_topics({"delivery": ["late"], "payment": ["charged"], "food": ["pizza"]})
-    write_report(path, studied(kettles_and_toasters(), by="product", topics=topics))
+    topics = Codebook.open({"delivery": ["late"], "payment": ["charged"], "food": ["pizza"]})
+    write_report(path, studied(kettles_and_toasters(), by="product", codebook=topics))
     return path.as_uri()
 
 
@@ -150,7 +150,7 @@ def test_back_closes_a_dialog_and_closing_leaves_no_step_behind(year):
 )
 def test_complaints_with_no_topic_are_still_complaints(show, clauses, heading):
     records = [review(n, f"-{clauses[n % 3]}") for n in range(9)]
-    page = show(records, topics=read_topics({"food": ["pizza"]}))
+    page = show(records, codebook=Codebook.open({"food": ["pizza"]}))
     expect(page.locator("#lead")).to_contain_text(heading)
     expect(page.locator("#lead")).to_contain_text("9 of 9 reviews")
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from arde.core.calibration import Calibration
 from arde.core.debias import decide
 from arde.core.errors import ArdeError, shorten
 from arde.core.limits import MAX_REVIEW_CHARS
-from arde.core.types import LABELS, Array, Aspect, Clause, Document, Finding, Opinion, Span
+from arde.core.types import LABELS, Array, Aspect, Clause, Document, Opinion, Span
 from arde.scorers.base import Query, Scorer, Scores
 from arde.text.clauses import rule_clauses
 from arde.text.cleaning import clean
@@ -21,7 +21,7 @@ from arde.text.passages import Passage, locate, passages
 from arde.text.requests import Request, check_requests, resolve_requests
 
 if TYPE_CHECKING:
-    from arde.topics.matching import Topics
+    from arde.codebook.coder import Coder
 
 _BATCH_TEXTS = 256
 _BATCH_CHARS = 100_000
@@ -59,7 +59,7 @@ class Analyzer:
         model: str,
         lambda_: float,
         calibration: Calibration | None = None,
-        topics: "Topics | None" = None,
+        coder: "Coder | None" = None,
         languages: Sequence[str] | None = None,
         fingerprint: str = "",
         reopen: Callable[[], "Analyzer"] | None = None,
@@ -69,8 +69,8 @@ class Analyzer:
         self.scorer = scorer
         self.languages = languages  # that the model reads; None where that is not known
         self._calibration = calibration
-        self._topics = topics
-        self.fingerprint = fingerprint  # of the weights and the topics
+        self.coder = coder
+        self.fingerprint = fingerprint  # of the weights and the codebook
         self._reopen = reopen
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -169,8 +169,8 @@ class Analyzer:
         readings = _found(plan, scores) if everything else _requested(plan, scores)
         aspects = [self._aspect(plan.text, reading) for reading in readings]
         findings = find(plan.text, aspects, list(_clauses(plan, scores)), unnamed=everything)
-        if self._topics:
-            findings = _with_topics(findings, self._topics)
+        if self.coder:
+            findings = self.coder.coded(findings, plan.cleaned)
         language = language_of(plan.cleaned)
         return Document(
             text=plan.text,
@@ -196,13 +196,6 @@ class Analyzer:
             context=dict(zip(LABELS, context.tolist(), strict=True)),
             opinions=[Opinion(text[a:b], a, b) for a, b in opinions],
         )
-
-
-def _with_topics(findings: list[Finding], topics: "Topics") -> list[Finding]:
-    return [
-        replace(f, topic=topic, aspect=f.aspect and replace(f.aspect, topic=topic))
-        for f, topic in zip(findings, topics.of_findings(findings), strict=True)
-    ]
 
 
 def _clauses(plan: _Plan, scores: list[Scores]) -> Iterator[Clause]:

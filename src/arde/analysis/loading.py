@@ -1,8 +1,7 @@
 """From a model's name to an `Analyzer`."""
 
-import logging
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
@@ -11,18 +10,15 @@ from uuid import uuid4
 from arde.analysis.analyzer import Analyzer
 from arde.catalog.names import DEFAULT_MODEL, ModelName
 from arde.catalog.opening import languages, open_scorer, with_extraction
+from arde.codebook.book import Codebook, CodebookSource
 from arde.core.debias import check_lambda
 from arde.core.design import ContextView
 from arde.core.errors import ArdeError, shorten
 from arde.core.files import digest
 from arde.scorers.function import FunctionScorer, Predict
-from arde.topics.reading import read_topics
-from arde.topics.topic_set import TopicSet
 
 if TYPE_CHECKING:
-    from arde.topics.matching import Topics
-
-log = logging.getLogger(__name__)
+    from arde.codebook.coder import Coder
 
 PathLike = str | os.PathLike[str]
 
@@ -34,14 +30,18 @@ class Choices:
     label: str
     model: ModelName
     lambda_: float | None
-    topics: TopicSet | None = field(hash=False)
+    codebook: Codebook | None = field(hash=False)
     threads: int | None
     device: str
     key: str = field(default_factory=lambda: uuid4().hex)  # a folder may change between loads
 
     @staticmethod
     def checked(
-        model: object, lambda_: object, topics: object, threads: int | None, device: str | None
+        model: object,
+        lambda_: object,
+        topics: CodebookSource | None,
+        threads: int | None,
+        device: str | None,
     ) -> "Choices":
         named = ModelName.of(DEFAULT_MODEL if model is None else model)
         if threads is not None and (type(threads) is not int or threads < 1):
@@ -52,7 +52,7 @@ class Choices:
             label=str(named),
             model=named,
             lambda_=None if lambda_ is None else check_lambda(lambda_),
-            topics=None if topics is None else read_topics(topics),
+            codebook=None if topics is None else Codebook.open(topics),
             threads=threads,
             device=device or "cpu",
         )
@@ -60,29 +60,23 @@ class Choices:
     def open(self) -> Analyzer:
         scorer, saved = open_scorer(self.model, self.threads, self.device)
         read = languages(self.model, saved)
-        topics = None if self.topics is None else _judge(self.topics, read, self.threads)
         return Analyzer(
             with_extraction(scorer, self.threads),
             model=self.label,
             lambda_=saved.lambda_ if self.lambda_ is None else self.lambda_,
             calibration=saved.calibration if self.lambda_ in (None, saved.lambda_) else None,
-            topics=topics,
+            coder=self.codebook and _coder(self.codebook, read, self.threads),
             languages=read,
-            fingerprint=digest([repr(saved), topics and topics.examples]),
+            fingerprint=digest([repr(saved), repr(self.codebook)]),
             reopen=partial(open_once, replace(self, model=self.model.absolute())),
         )
 
 
-def _judge(topics: TopicSet, read: Sequence[str] | None, threads: int | None) -> "Topics":
-    from arde.topics.bridge import BRIDGE_REMEDY, bridged_encoder
-    from arde.topics.matching import Topics
+def _coder(book: Codebook, languages: Sequence[str] | None, threads: int | None) -> "Coder":
+    from arde.codebook.bridge import encoder_for
+    from arde.codebook.coder import Coder
 
-    if set(read or ()) <= {"en"}:
-        return Topics(topics, threads)
-    encoder = bridged_encoder()
-    if encoder is None:
-        log.warning("Topics are judged as if all text were English. %s", BRIDGE_REMEDY)
-    return Topics(topics, threads, encoder)
+    return Coder.of(book, encoder_for(not set(languages or ()) <= {"en"}), threads)
 
 
 @lru_cache(maxsize=4)
@@ -95,7 +89,7 @@ def load(
     model: PathLike | None = None,
     *,
     lambda_: float | None = None,
-    topics: PathLike | Mapping[str, Sequence[str]] | TopicSet | None = None,
+    topics: CodebookSource | None = None,
     threads: int | None = None,
     device: str | None = None,
 ) -> Analyzer:
@@ -105,8 +99,9 @@ def load(
         use), a model folder, "hf:NAME" for a pair classifier, "llm:NAME" for a local language
         model, or "openai:NAME" for one behind an endpoint.
     lambda_: how much of the context view to subtract. The default is the model's own.
-    topics: a TOML file or a mapping, from each topic to a few example words, phrases or
-        sentences; or a table of coded reviews, with the columns `text` and `topic`.
+    topics: a `Codebook` or its file; a TOML file or a mapping from each topic to a few
+        example words, phrases or sentences; or a table of coded reviews, with the columns `text`
+        and `topic`.
     threads: the default is every core that the process may use.
     device: "cpu" (the default) or "cuda".
     """

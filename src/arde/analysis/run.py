@@ -1,27 +1,22 @@
 """A run over files: every record passes through a journal, from which the outputs are made."""
 
 import logging
-import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Literal
 
 from arde.analysis.analyzer import Analyzer
-from arde.analysis.journal import ChangedError, Journal, journal_path
-from arde.analysis.loading import PathLike, load
+from arde.analysis.journal import ChangedError, Journal
 from arde.analysis.rows import BadRowError, Entry, analyse_entries, entries_of
-from arde.core.errors import ArdeError, shorten
+from arde.core.errors import ArdeError
 from arde.core.files import digest, sha256
 from arde.core.record import Record
-from arde.results import RESULT_SUFFIXES, check_output, write_results
-from arde.tables import STANDARD_INPUT, ReadOptions
+from arde.tables import STANDARD_INPUT, ReadOptions, table_of_texts
 from arde.tables.inputs import Inputs, open_inputs
-from arde.tables.options import header_row_of
 from arde.text.language import language_remedy
-from arde.text.requests import Request, check_requests
+from arde.text.requests import Request
 
 log = logging.getLogger(__name__)
 
@@ -74,19 +69,29 @@ class _Count:
 
 @dataclass(frozen=True, kw_only=True)
 class Run:
-    sources: Sequence[str]  # none where the texts are not in a file
+    sources: Sequence[str] = ()
+    texts: Sequence[str] = ()  # in place of files
     reading: ReadOptions
     requests: list[Request] | None
     on_error: OnError
     resume: bool
 
-    def check_output(self, path: Path, suffixes: Sequence[str], *other_inputs: Path) -> None:
-        """Refuse an output that could not be written, or that would replace an input."""
-        # Standard input may itself be redirected from the output's file.
-        sources = (Path("/dev/stdin" if s == STANDARD_INPUT else s) for s in self.sources)
-        inputs = [*sources, *other_inputs]
-        check_output(path, suffixes, inputs)
-        check_output(journal_path(path), (".partial",), inputs)
+    @property
+    def name(self) -> str:
+        names = [Path(source).name for source in self.sources if source != STANDARD_INPUT]
+        return (
+            ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more files"
+        )
+
+    def open(self) -> AbstractContextManager[Inputs]:
+        if self.texts:
+            return nullcontext(Inputs([table_of_texts(self.texts)]))
+        return open_inputs(self.sources, self.reading)
+
+    @property
+    def paths(self) -> list[Path]:
+        # Standard input may itself be redirected from an output's file.
+        return [Path("/dev/stdin" if name == STANDARD_INPUT else name) for name in self.sources]
 
     def records(self, nlp: Analyzer, inputs: Inputs, journal: Journal | None) -> Iterator[Record]:
         """Yield the records of an earlier attempt, then the new ones, each saved as it passes."""
@@ -143,47 +148,3 @@ class Run:
 def _same_row(record: Record, entry: Entry | None) -> bool:
     stored = record.row, record.text_column, record.text, record.fields
     return entry is not None and stored == (entry.row, entry.column, entry.text, entry.fields)
-
-
-def analyze_file(
-    source: PathLike | Sequence[PathLike],
-    output: PathLike,
-    *,
-    nlp: Analyzer | None = None,
-    aspects: Iterable[Request] | None = None,
-    text_column: str | Sequence[str] | None = None,
-    header_row: int | Literal["none"] | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    on_error: Literal["stop", "skip"] = "stop",
-    resume: bool = False,
-) -> int:
-    """Analyse one file of reviews or several into a result file, and return the number of records.
-
-    The arguments are those of `arde analyze`. `nlp` defaults to `arde.load()`.
-    """
-    if on_error not in tuple(OnError):
-        raise ArdeError(f"on_error is {shorten(on_error)}. Choose 'stop' or 'skip'.")
-    sources = [source] if isinstance(source, str | os.PathLike) else list(source)
-    if not sources:
-        raise ArdeError("The list of sources is empty. Give at least one file of reviews.")
-    run = Run(
-        sources=[os.fspath(path) for path in sources],
-        reading=ReadOptions(
-            text_column=text_column,
-            header_row=header_row_of(header_row),
-            sheet=sheet,
-            encoding=encoding,
-        ),
-        requests=check_requests(aspects),
-        on_error=OnError(on_error),
-        resume=resume,
-    )
-    run.check_output(Path(output), RESULT_SUFFIXES)
-    with open_inputs(run.sources, run.reading) as inputs:
-        inputs.tell(text=not text_column, date=None, rating=None)
-        nlp = nlp or load()
-        with run.journal(nlp, Path(output)) as journal:
-            count = sum(1 for _ in run.records(nlp, inputs, journal))
-            write_results(Path(output), journal or (), inputs.columns, inputs.text_columns[0])
-    return count

@@ -21,7 +21,7 @@ def read_or_build(model: ModelName) -> Manifest | Wrapper:
         return Wrapper(model=str(model))
     saved = _read_or_merge(model)
     if model == ModelName.of(MULTILINGUAL_MODEL):
-        from arde.topics.bridge import build_bridge
+        from arde.codebook.bridge import build_bridge
 
         build_bridge()  # from the same download, so that no later use needs the network
     return saved

@@ -13,13 +13,14 @@ from arde.cli import options
 from arde.cli.console import make_console, plain, progress, say
 from arde.cli.labelled import LabelledReader
 from arde.cli.summary import new_table
+from arde.codebook.book import Codebook
+from arde.codebook.coded_table import codebook_of_table
 from arde.core.errors import ArdeError
 from arde.core.types import LABELS, Target, count_labelled
 from arde.corpora.predictions import read_predictions
 from arde.evaluation import pipeline
 from arde.evaluation.figures import Figures, label_figures
 from arde.evaluation.topics import TopicScores, score_topics
-from arde.topics.reading import read_coded, read_topics
 from arde.training.splitting import without
 
 
@@ -50,9 +51,9 @@ def evaluate(
     if topics:
         if len(data) > 1 or column or predictions or exclude:
             raise ArdeError("--topics scores one table of text and topic. Give only that file.")
-        wanted = read_topics(topics)
+        wanted = Codebook.open(topics)
         analyzer = load(model, lambda_=lambda_, topics=wanted, threads=threads, device=device)
-        scores = score_topics(analyzer, wanted, read_coded(Path(data[0])))
+        scores = score_topics(analyzer, wanted, codebook_of_table(Path(data[0])))
         if as_json:
             print(json.dumps(scores))
         else:

@@ -1,16 +1,27 @@
 """`arde insights`."""
 
 import sys
+from pathlib import Path
+from typing import Annotated
 
-from arde.analysis.concluding import study_file
+from typer import Option
+
 from arde.cli import options
-from arde.cli.console import make_console, progress, say
+from arde.cli.console import make_console
+from arde.cli.jobs import run_with_progress
 from arde.cli.summary import show_study
+from arde.codebook.book import Codebook
 from arde.core.record import encode
+from arde.insights.settings import Settings
+from arde.workflow.job import Job
 
 
 def insights(
     results: options.Results,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="Write the results again, with these themes and problems."),
+    ] = None,
     rating_column: options.RatingColumn = None,
     date_column: options.DateColumn = None,
     date_order: options.Order = None,
@@ -21,20 +32,24 @@ def insights(
     as_json: options.AsJson = False,
 ) -> None:
     """Say what to fix first, for how many customers, and what changed, from saved results."""
-    with progress("Finding themes"):
-        study = study_file(
-            results,
-            rating_column=rating_column,
-            date_column=date_column,
-            date_order=date_order,
-            by=by,
-            topics=topics,
-            save_topics=save_topics,
-            threads=threads,
-        )
+    settings = Settings(
+        by=by,
+        date_column=date_column,
+        date_order=date_order,
+        rating_column=rating_column,
+        codebook=Codebook.open(topics) if topics else None,
+        threads=threads,
+    )
+    job = Job(
+        source=results,
+        settings=settings,
+        results=output,
+        codebook=save_topics,
+        keep=[topics] if topics else [],
+    )
+    study = run_with_progress(job).study
+    assert study
     if as_json:
         sys.stdout.buffer.write(encode(study.answers))
     else:
         show_study(make_console(), study)
-    if save_topics:
-        say(f"Wrote {save_topics}")

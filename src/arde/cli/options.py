@@ -39,9 +39,9 @@ Rule = Annotated[
     Option(help="enlarged chooses λ on joined and reversed development sentences too."),
 ]
 Topics = Annotated[
-    Path | None, Option(help="A TOML file of topics and examples, or a table of text and topic.")
+    Path | None, Option(help="A codebook, a TOML file of topics, or a table of text and topic.")
 ]
-SaveTopics = Annotated[Path | None, Option(help="Write the themes as a .toml file for --topics.")]
+SaveTopics = Annotated[Path | None, Option(help="Write the codebook, a .toml file for --topics.")]
 Results = Annotated[Path, Argument(help="A file that `arde analyze -o` wrote.")]
 Threads = Annotated[int | None, Option(min=1, help="Default: every core that may be used.")]
 RunDevice = Annotated[Device, Option(help="Where the model runs.")]

@@ -5,11 +5,12 @@ from typing import Annotated
 
 from typer import Option
 
-from arde.analysis.concluding import study_file
 from arde.cli import options
-from arde.cli.console import progress, say
-from arde.report import REPORT_SUFFIXES, write_report
-from arde.results import check_output
+from arde.cli.console import say
+from arde.cli.jobs import run_with_progress
+from arde.codebook.book import Codebook
+from arde.insights.settings import Settings
+from arde.workflow.job import Job
 
 
 def report(
@@ -27,19 +28,23 @@ def report(
     threads: options.Threads = None,
 ) -> None:
     """Make the HTML report from saved results, with no second analysis."""
-    output = output or results.parent / f"{results.stem}.html"
-    check_output(output, REPORT_SUFFIXES, [results])
-    with progress("Finding themes"):
-        study = study_file(
-            results,
-            rating_column=rating_column,
-            date_column=date_column,
-            date_order=date_order,
-            by=by,
-            topics=topics,
-            save_topics=save_topics,
-            threads=threads,
-        )
-    write_report(output, study, title)
-    for message in (*study.answers.notes, *(f"Wrote {p}" for p in (save_topics, output) if p)):
-        say(message)
+    settings = Settings(
+        by=by,
+        date_column=date_column,
+        date_order=date_order,
+        rating_column=rating_column,
+        codebook=Codebook.open(topics) if topics else None,
+        threads=threads,
+    )
+    job = Job(
+        source=results,
+        settings=settings,
+        report=output or results.parent / f"{results.stem}.html",
+        title=title,
+        codebook=save_topics,
+        keep=[topics] if topics else [],
+    )
+    study = run_with_progress(job).study
+    assert study
+    for note in study.answers.notes:
+        say(note)

@@ -9,7 +9,7 @@ from rich.table import Column, Table
 from arde.cli.console import SENTIMENT_STYLES, plain
 from arde.core.record import Record
 from arde.insights import wording
-from arde.insights.answers import Insights
+from arde.insights.schema import Insights
 from arde.text.quotes import excerpt
 
 if TYPE_CHECKING:
@@ -73,10 +73,11 @@ def _fix_first(insights: Insights) -> Table:
     columns = "problem", "theme", f"of {wording.counted(insights.reviews, 'review')}", *rated
     table = new_table(f"Fix first. {wording.ranking(insights)}", *columns, numbers=range(2, 3))
     table.min_width = len(str(table.title))
+    new = {p.id for theme in insights.themes for p in theme.problems if p.suggested}
     for line in insights.fix_first[:_TOP]:
         effect = wording.effect_words(line.rating_effect, insights.rating)
         problem = line.problem or f"such as “{excerpt(line.quotes[0].text, 40)}”"
-        cells = problem, line.theme, f"{line.reviews:,}", effect
+        cells = problem + " (suggested)" * (line.id in new), line.theme, f"{line.reviews:,}", effect
         table.add_row(*map(plain, cells[: len(columns)]))
     return table
 

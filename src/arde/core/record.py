@@ -54,6 +54,8 @@ class FindingRecord(Struct, kw_only=True):
     confidence: float
     request: bool = False
     topic: str | None = None
+    theme: str | None = None
+    problem: str | None = None
 
 
 class Record(Struct, kw_only=True):

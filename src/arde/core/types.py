@@ -58,6 +58,8 @@ class Finding:
     confidence: float
     request: bool = False
     topic: str | None = None
+    theme: str | None = None
+    problem: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

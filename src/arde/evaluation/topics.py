@@ -1,10 +1,10 @@
 """Scoring an analyzer's topics against reviews that a person has coded."""
 
 from arde.analysis.analyzer import Analyzer
+from arde.codebook.book import Codebook
 from arde.core.errors import ArdeError
 from arde.evaluation.metrics import ClassScores, SetScores, set_scores
 from arde.tables.table import group_key, list_names
-from arde.topics.topic_set import TopicSet
 
 
 class TopicScores(SetScores):
@@ -13,16 +13,24 @@ class TopicScores(SetScores):
     per_topic: dict[str, ClassScores]
 
 
-def score_topics(nlp: Analyzer, topics: TopicSet, coded: TopicSet) -> TopicScores:
+def _reviews(book: Codebook) -> dict[str, None]:
+    coded = (text for theme in book.themes.values() for text in theme.reviews)
+    return dict.fromkeys([*coded, *book.options.uncoded])
+
+
+def score_topics(nlp: Analyzer, topics: Codebook, coded: Codebook) -> TopicScores:
     """Return micro scores over (review, topic). `nlp` must have been loaded with `topics`."""
-    names = {group_key(name): name for name in [*coded.names, *topics.names]}
-    if set(map(group_key, coded.names)).isdisjoint(map(group_key, topics.names)):
+    theirs, ours = (
+        [theme.name for theme in book.themes.values() if not theme.merged_into]
+        for book in (coded, topics)
+    )
+    names = {group_key(name): name for name in [*theirs, *ours]}
+    if set(map(group_key, theirs)).isdisjoint(map(group_key, ours)):
         raise ArdeError(
-            f"The coded table has the topics {list_names(coded.names)}, but --topics has "
-            f"{list_names(topics.names)}. Give them the same names."
+            f"The coded table has the topics {list_names(theirs)}, but --topics has "
+            f"{list_names(ours)}. Give them the same names."
         )
-    every = dict.fromkeys(text for texts in coded.examples.values() for text in texts)
-    seen = {text for texts in topics.examples.values() for text in texts if topics.coded}
+    every, seen = _reviews(coded), _reviews(topics)
     texts = {text: None for text in every if text not in seen}
     if not texts:
         raise ArdeError(
@@ -30,7 +38,10 @@ def score_topics(nlp: Analyzer, topics: TopicSet, coded: TopicSet) -> TopicScore
             "them. Keep some coded reviews out of the --topics table, and score those."
         )
     gold = {
-        (t, group_key(name)) for name in coded.names for t in coded.examples[name] if t in texts
+        (text, group_key(theme.name))
+        for theme in coded.themes.values()
+        for text in theme.reviews
+        if text in texts
     }
     found = {
         (d.text, group_key(f.topic)) for d in nlp.pipe(list(texts)) for f in d.findings if f.topic

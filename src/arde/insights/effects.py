@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from arde.core.types import Array
-from arde.insights.answers import Effect
+from arde.insights.schema import Effect
 from arde.insights.significance import ALARM_RATE, LEAST_REVIEWS
 
 _CHUNK = 5000

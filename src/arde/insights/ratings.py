@@ -6,7 +6,7 @@ import numpy as np
 
 from arde.core.errors import ArdeError, shorten
 from arde.core.types import Array
-from arde.insights.answers import Nps, Rating
+from arde.insights.schema import Nps, Rating
 from arde.insights.significance import LEAST_REVIEWS
 from arde.tables.ratings import read_rating
 

@@ -1,41 +1,99 @@
-"""Finding the words by which a file's reviewers mean the whole thing that they review."""
+"""The things that are counted: themes, their problems, and requests, each with its reviews."""
 
-import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, field
 
-from arde.text.terms import fold_word
-from arde.topics.vocabulary import FUNCTION_WORDS, PRODUCTS, VERDICTS, WHOLE_THINGS
+import numpy as np
 
-_MAX_TEXTS, _MAX_CHARS = 10_000, 1000
-_LEAST_COUNT, _LEAST_SHARE = 3, 0.01
-_MOST = 8
-_POINTED_AT, _CAPITALISED = 0.15, 0.5
-_WORD = re.compile(r"(?:\b([Tt]his|[Tt]hese) |(?<=[a-z,] )())?\b([A-Za-z]{3,30})\b")
-_PASSING = {"day", "evening", "feature", "month", "morning", "new", "update", "version", "week"}
-_PASSING |= {"year", "size", "price", "color", "colour", "option", "error", "order", "kind", "type"}
+from arde.codebook.assign import Code
+from arde.codebook.book import Codebook
+from arde.codebook.embeddings import Embeddings
+from arde.codebook.entries import OTHER, Theme
+from arde.codebook.segments import COMPLAINT, PRAISE, REQUEST
+from arde.core.types import Array
+from arde.insights.feedback import Feedback
+from arde.insights.quoting import typical_findings
+from arde.insights.schema import Effect
 
 
-def find_subjects(texts: Sequence[str]) -> list[str]:
-    """Return the common words that follow "this", as in "this mattress", or are written as names.
+@dataclass(kw_only=True, eq=False)
+class Subject:
+    """A theme, a problem or a request. Its lists of reviews are indices into the feedback."""
 
-    An opinion about one of these and nothing else is as general as "great app".
-    """
-    sample = texts[:: len(texts) // _MAX_TEXTS + 1]
-    seen: Counter[str] = Counter()
-    signs: Counter[tuple[str, str]] = Counter()
-    for text in sample:
-        for match in _WORD.finditer(text[:_MAX_CHARS]):
-            word = fold_word(match[3])
-            seen[word] += 1
-            signs[word, "pointed at"] += bool(match[1])
-            signs[word, "inside"] += match[2] is not None
-            signs[word, "capitalised"] += match[2] is not None and match[3].istitle()
-    least = max(_LEAST_COUNT, _LEAST_SHARE * len(sample))
-    found = sorted(
-        word
-        for word in seen.keys() - FUNCTION_WORDS - VERDICTS - (WHOLE_THINGS - PRODUCTS) - _PASSING
-        if signs[word, "pointed at"] >= max(least, _POINTED_AT * seen[word])
-        or signs[word, "capitalised"] >= max(least, _CAPITALISED * signs[word, "inside"])
+    id: str
+    name: str
+    findings: Array
+    complainers: Array
+    praisers: Array
+    askers: Array
+    quotes: list[int]  # findings: complaints, or for a request the requests
+    praise_quotes: list[int]
+    suggested: bool
+    general: bool = False
+    problems: list["Subject"] = field(default_factory=list)
+    theme: "Subject | None" = None  # of a problem or a request
+    effect: Effect | None = None
+    nps_effect: Effect | None = None
+    weight: float = 1  # what each of its reviews counts for in "Fix first"
+
+    @property
+    def names(self) -> tuple[str, str | None]:
+        """Return the theme's name, and the problem's if this is one."""
+        return (self.theme.name, self.name) if self.theme else (self.name, None)
+
+
+def count_subjects(
+    feedback: Feedback,
+    book: Codebook,
+    codes: Sequence[Code],
+    suggested: Set[str],
+    embeddings: Embeddings,
+) -> tuple[list[Subject], list[Subject]]:
+    """Return the themes, which hold their problems, and the requests. The commonest come first."""
+    members: dict[str | None, list[int]] = defaultdict(list)
+    for finding, segment in enumerate(feedback.findings.segment.tolist()):
+        if not (code := codes[segment]).ignored:
+            members[code.theme].append(finding)
+            members[code.problem].append(finding)
+
+    def subject(id: str, name: str, quoted: int = COMPLAINT) -> Subject:
+        findings = np.array(members[id], dtype=int)
+        quotes, praise_quotes = (
+            typical_findings(
+                feedback, embeddings, feedback.of_kind(findings, kind), id in book.problems
+            )
+            for kind in (quoted, PRAISE)
+        )
+        return Subject(
+            id=id,
+            name=name,
+            findings=findings,
+            complainers=feedback.reviews(findings, COMPLAINT),
+            praisers=feedback.reviews(findings, PRAISE),
+            askers=feedback.reviews(findings, REQUEST),
+            quotes=quotes,
+            praise_quotes=praise_quotes,
+            suggested=id in suggested,
+        )
+
+    entries = book.themes | {OTHER: Theme(name=OTHER)}
+    themes = {
+        id: subject(id, t.name) for id, t in entries.items() if not (t.merged_into or t.ignore)
+    }
+    requests = []
+    for id, problem in book.problems.items():
+        if not (problem.merged_into or problem.ignore) and book.theme_of(id) in themes:
+            made = subject(id, problem.name, REQUEST if problem.request else COMPLAINT)
+            made.theme = themes[book.theme_of(id)]
+            (requests if problem.request else made.theme.problems).append(made)
+    for id, theme in themes.items():
+        theme.general = entries[id].general
+        theme.problems.sort(key=lambda problem: -len(problem.complainers))
+    shown = [t for t in themes.values() if len(t.findings) or t.problems or entries[t.id].is_own]
+    return (
+        sorted(
+            shown, key=lambda t: (t.general, t.id == OTHER, -len(t.complainers), -len(t.praisers))
+        ),
+        sorted((r for r in requests if len(r.askers)), key=lambda request: -len(request.askers)),
     )
-    return sorted(sorted(found, key=lambda word: -seen[word])[:_MOST])

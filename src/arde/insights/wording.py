@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TypeVar
 
-from arde.insights.answers import (
-    OTHER,
+from arde.codebook.entries import OTHER
+from arde.insights.schema import (
     Change,
     Difference,
     Effect,
@@ -70,9 +70,9 @@ def columns_used(insights: Insights) -> str:
 
 def ranking(insights: Insights) -> str:
     if insights.ranked_by == "cost":
-        return "Ranked by how many complain, times how much worse they rate."
+        return "Ranked by how many complain, and by their ratings where these clearly differ."
     if insights.rating:
-        return "Ranked by how many complain, as no complaint clearly goes with a worse rating."
+        return "Ranked by how many complain, as no complaint clearly costs more than the others."
     return "Ranked by how many complain."
 
 

@@ -7,13 +7,15 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from arde.codebook.entries import OTHER
+from arde.codebook.segments import COMPLAINT, PRAISE, REQUEST
 from arde.core.types import Array
 from arde.insights import wording
-from arde.insights.answers import OTHER, Change, Difference
-from arde.insights.feedback import COMPLAINT, PRAISE, REQUEST, Feedback
+from arde.insights.feedback import Feedback
 from arde.insights.groups import LEAST_GROUP
-from arde.insights.sorting import Subject
+from arde.insights.schema import Change, Difference
 from arde.insights.study import Study
+from arde.insights.subjects import Subject
 from arde.report.reviews import sampled_reviews
 from arde.text.quotes import excerpt
 from arde.text.terms import bare_term, fold_term
@@ -39,12 +41,10 @@ def report_content(study: Study) -> dict[str, Any]:
         for index, subject in enumerate(subjects)
         for finding in subject.quotes + subject.praise_quotes
     }
-    places: dict[tuple[str | None, str | None], int] = {
-        subject.names: index for index, subject in enumerate([*study.themes, *study.problems])
-    }
+    places: dict[str | None, int] = {subject.id: index for index, subject in enumerate(subjects)}
 
     def told(line: Change | Difference, words: str) -> dict[str, Any]:
-        return {"subject": places.get((line.theme, line.problem)), "words": words}
+        return {"subject": places.get(line.id), "words": words}
 
     ratings = study.ratings.values if study.ratings else np.full(len(feedback), np.nan)
     return {
@@ -92,11 +92,13 @@ def _people(feedback: Feedback, findings: Array) -> dict[str, list[int]]:
 def _subject(study: Study, subject: Subject, kind: str) -> dict[str, Any]:
     effect, on_nps = subject.effect, subject.nps_effect
     return {
+        "id": subject.id,
         "name": subject.name,
+        "weight": subject.weight,
         "kind": kind,
         "theme": subject.theme and study.themes.index(subject.theme),
         "general": subject.general,
-        "other": kind == "theme" and subject.name == OTHER,
+        "other": kind == "theme" and subject.id == OTHER,
         "suggested": subject.suggested,
         "rank": study.fix_first.index(subject) + 1 if subject in study.fix_first else None,
         "effect": msgspec.to_builtins(effect),
@@ -111,7 +113,7 @@ def _aspects(feedback: Feedback, themes: Sequence[Subject]) -> list[tuple[str, A
     findings: dict[str, list[int]] = defaultdict(list)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for finding in (finding for theme in themes for finding in theme.findings.tolist()):
-        term = feedback.phrases[feedback.findings.phrase[finding]].term
+        term = feedback.corpus.segments[feedback.findings.segment[finding]].phrase.term
         if term:
             key = fold_term(term)
             findings[key].append(finding)

@@ -4,20 +4,17 @@ import os
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from arde.core.errors import ArdeError, require_extra
 from arde.core.files import check_file, replacing
 from arde.core.record import Record
+from arde.insights.schema import Insights
 from arde.results.csv_file import read_csv, write_csv
 from arde.results.flat import Layout
 from arde.results.json_lines import read_json_lines, write_json_lines
 from arde.results.parquet_file import read_parquet, write_parquet
 from arde.results.upgrading import upgraded
 from arde.results.xlsx_file import read_xlsx, write_xlsx
-
-if TYPE_CHECKING:
-    from arde.insights.study import Study
 
 _FLAT_READERS = {".csv": read_csv, ".xlsx": read_xlsx, ".parquet": read_parquet}
 RESULT_SUFFIXES = (".csv", ".xlsx", ".jsonl", ".parquet")
@@ -52,11 +49,11 @@ def write_results(
     records: Iterable[Record],
     columns: list[str],
     text_column: str,
-    study: "Study | None" = None,
+    insights: Insights | None = None,
 ) -> None:
     """Write the records, which are read more than once. `path` changes only when all is written.
 
-    `study` is for a workbook's first sheets, and saves making another.
+    A workbook also gets sheets of the `insights`.
     """
     suffix = path.suffix.lower()
     with replacing(path) as scratch:
@@ -71,7 +68,7 @@ def write_results(
             from xlsxwriter.exceptions import FileCreateError
 
             try:
-                write_xlsx(scratch, records, layout, study)
+                write_xlsx(scratch, records, layout, insights)
             except FileCreateError as error:  # how the library wraps a full disk
                 traceback.clear_frames(error.args[0].__traceback__)  # closes its zip file
                 raise error.args[0] from None

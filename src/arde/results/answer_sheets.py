@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from arde.insights import wording
-from arde.insights.answers import Effect, Insights, Quote
+from arde.insights.schema import Effect, Insights, Quote
 
 Cell = str | int | float | None
 
@@ -104,8 +104,8 @@ def answer_sheets(insights: Insights) -> Iterator[AnswerSheet]:
     )
     yield AnswerSheet(
         "Requests",
-        {"request": 50, "reviews": 11, "share": 9, "quotes": 120},
-        [(r.name, *reach(len(r.rows)), _said(r.quotes)) for r in insights.requests],
+        {"request": 50, "reviews": 11, "share": 9, "quotes": 120, "theme": 26},
+        [(r.name, *reach(len(r.rows)), _said(r.quotes), r.theme) for r in insights.requests],
     )
     yield AnswerSheet(
         "Unexplained",

@@ -59,7 +59,10 @@ _OWNERS: dict[type[Struct], dict[str, str]] = {
     FindingRecord: _FINDING_COLUMNS,
     Record: _RECORD_COLUMNS,
 }
-RESULT_COLUMNS = dict.fromkeys(_FORMAT_1, str) | {
+# Released columns keep their places, so a new one follows them all.
+_RELEASED = [*_FORMAT_1, "clause", "clause_start", "clause_end", "request"]
+_RELEASED += ["language", "readable", "answered"]
+RESULT_COLUMNS = dict.fromkeys(_RELEASED, str) | {
     name: _field_types(struct).get(field, str)
     for struct, columns in _OWNERS.items()
     for name, field in columns.items()

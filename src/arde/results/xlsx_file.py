@@ -1,38 +1,24 @@
-"""Results as an Excel workbook: counts, the lines, what outgrows a cell, and the conclusions."""
+"""Results as an Excel workbook: the lines, what outgrows a cell, and the conclusions."""
 
 import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from arde.core.errors import ArdeError
 from arde.core.record import Record, not_results
-from arde.insights.answers import Insights
-from arde.insights.questions import Questions
+from arde.insights.schema import Insights
 from arde.results.answer_sheets import Share, answer_sheets
 from arde.results.flat import Layout, gather
 from arde.tables.table import cell_text
 from arde.tables.workbook import Workbook, sheet_rows
 
-if TYPE_CHECKING:
-    from arde.insights.study import Study
-    from arde.insights.summary import Summary
-
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384
 MAX_CELL = 32_767  # in UTF-16 units, of which an emoji takes two
-LINES, SUMMARY, TOPICS, LONG_TEXT = "Aspects", "Summary", "Topics", "Long text"
-_COUNT_COLUMNS = (
-    "mentions",
-    "negative",
-    "neutral",
-    "positive",
-    "share negative",
-    "95% from",
-    "95% to",
-)
+LINES, LONG_TEXT = "Aspects", "Long text"
 
 
 def _pieces(text: str) -> Iterator[str]:
@@ -84,12 +70,9 @@ class _Sheets:
 
 
 def write_xlsx(
-    path: Path, records: Iterable[Record], layout: Layout, study: "Study | None" = None
+    path: Path, records: Iterable[Record], layout: Layout, insights: Insights | None
 ) -> None:
     import xlsxwriter
-
-    from arde.insights.study import study_of
-    from arde.insights.summary import Summary
 
     header = layout.header()
     if len(header) > MAX_COLUMNS:
@@ -97,10 +80,10 @@ def write_xlsx(
             f"Excel holds {MAX_COLUMNS:,} columns, not {len(header):,}. Write CSV instead."
         )
     wide = {layout.text_column: 60, "quote": 60, "aspect": 22, "opinions": 26}
+    wide |= {"clause": 60, "theme": 26, "problem": 36}
     packed = io.BytesIO()  # on a full disk, the library's own zip file would print a traceback
     with xlsxwriter.Workbook(packed, {"constant_memory": True}) as book:
         book.use_zip64()
-        _write_summary(book, Summary.of(records))
         lines = _Sheets(book, LINES, header, [wide.get(n, min(30, len(n) + 6)) for n in header])
         long_text = _Sheets(book, LONG_TEXT, ("line", "column", "continuation"), (10, 10, 120))
         for number, cells in enumerate(layout.lines(records), 1):
@@ -115,12 +98,13 @@ def write_xlsx(
             lines.add(cells)
             for continuation in rest:
                 long_text.add(continuation)
-        _write_answers(book, (study or study_of(records, Questions())).answers)
+        if insights:
+            _write_answers(book, insights)
     path.write_bytes(packed.getbuffer())
 
 
 def _write_answers(book: Any, insights: Insights) -> None:
-    """Add these sheets last, as programs find the others by place, and open on the first."""
+    """Add the sheets of conclusions, and open on the first of them."""
     percent = book.add_format({"num_format": "0.0%"})
     first = len(book.worksheets())
     for name, widths, lines in answer_sheets(insights):
@@ -128,26 +112,6 @@ def _write_answers(book: Any, insights: Insights) -> None:
         for cells in lines:
             sheets.add(cells, [percent if isinstance(cell, Share) else None for cell in cells])
     book.worksheets()[first].activate()
-
-
-def _write_summary(book: Any, summary: "Summary") -> None:
-    percent = book.add_format({"num_format": "0%"})
-    for name, kind, tallies in (
-        (SUMMARY, "aspect", summary.aspects),
-        (TOPICS, "topic", summary.topics),
-    ):
-        sheets = _Sheets(
-            book, name, (kind, *_COUNT_COLUMNS, "what complaints say"), (34, *[16] * 7, 50)
-        )
-        for tally in sorted(tallies.values(), key=lambda t: (-t.negative, -t.mentions)):
-            counts = tally.mentions, tally.negative, tally.neutral, tally.positive
-            shares = tally.negative / tally.mentions, *tally.negative_interval()
-            cells = tally.name, *counts, *shares, ", ".join(tally.typical("negative"))
-            sheets.add(cells, [*[None] * 5, *[percent] * 3, None])
-        if name == SUMMARY:
-            sheets.add(())
-            for label, count in summary.totals().items():
-                sheets.add((label, count))
 
 
 def read_xlsx(path: Path) -> Iterator[Record]:

@@ -84,8 +84,7 @@ const harm = (points) => (data.rating.higher_is_better ? -points : points);
 
 /** What can be fixed. Under a filter it is ranked again as study.py would, with the whole file's effects. */
 function priorities(selection) {
-  const cost = ({ subject, complaints }) =>
-    data.rankedByCost && subject.effect ? complaints * Math.max(0, harm(subject.effect.points)) : 0;
+  const cost = ({ subject, complaints }) => complaints * subject.weight;
   const isTheme = ({ subject }) => subject.kind === "theme";
   const lines = data.subjects.filter((subject) => subject.rank).sort((a, b) => a.rank - b.rank)
     .map((subject) => selection.line(subject)).filter((line) => line.complaints);

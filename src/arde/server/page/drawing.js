@@ -51,7 +51,8 @@ function card(review, finding, lambda) {
     !aspect && `Names no aspect · ${Math.round(100 * finding.confidence)}% confidence`,
     opinions.length && `Opinion words: ${opinions.join(", ")}`,
     finding.request && "Asks for something",
-    finding.topic && `Topic: ${finding.topic}`,
+    finding.topic && `Theme: ${finding.topic}`,
+    finding.problem && `Problem: ${finding.problem}`,
   ];
   const name = aspect ? review.words(aspect) : `“${review.words(finding)}”`;
   const section = el("section", "", el("h2", "", el("bdi", "", name), `: ${label}`), el("p", "", notes.filter(Boolean).join(" · ")));

@@ -1,0 +1,1 @@
+"""The codebook, and the stages from findings to their codes: embed, propose, name, assign."""

@@ -1,0 +1,74 @@
+"""Grouping unit vectors, and choosing a few to stand for each group."""
+
+import numpy as np
+
+from arde.codebook.encoder import unit
+from arde.core.types import Array
+
+_STARTS = 3
+_REFINEMENTS = 15
+
+
+def members_of(labels: Array) -> list[Array]:
+    return [np.flatnonzero(labels == label) for label in np.unique(labels)]
+
+
+def mean_cosine(vectors: Array) -> float:
+    """Return the mean over all pairs, or 1 where there is none."""
+    count = len(vectors)
+    return (
+        float((np.sum(vectors.sum(axis=0) ** 2) - count) / (count**2 - count)) if count > 1 else 1
+    )
+
+
+def broad_clusters(vectors: Array, weights: Array, most: int) -> list[Array]:
+    """Return at most `most` clusters that hold everything, by k-means."""
+    from sklearn.cluster import KMeans
+
+    distinct = len(np.unique(vectors.round(3), axis=0))
+    count = min(most, distinct, round(2 * distinct**0.5))
+    means = KMeans(count, n_init=_STARTS, random_state=0).fit(vectors, sample_weight=weights)
+    clusters = members_of(means.labels_)
+    # Findings will be placed by cosine, under which a diffuse cluster no longer takes all strays.
+    for _ in range(_REFINEMENTS):
+        centres = unit(np.array([weights[own] @ vectors[own] for own in clusters]))
+        clusters = members_of((vectors @ centres.T).argmax(axis=1))
+    return clusters
+
+
+def joined(
+    clusters: list[Array], vectors: Array, weights: Array, centres: float, members: float
+) -> list[Array]:
+    """Return the clusters with twins joined: by their centres' cosine, or their members' mean."""
+    clusters = list(clusters)
+    while True:
+        means = np.array([np.average(vectors[own], 0, weights[own]) for own in clusters])
+        cosines = unit(means) @ unit(means).T
+        likeness = np.triu(np.maximum(cosines / centres, means @ means.T / members), 1)
+        if likeness.max() < 1:
+            return clusters
+        first, second = divmod(int(likeness.argmax()), len(clusters))
+        clusters[first] = np.concatenate([clusters[first], clusters.pop(second)])
+
+
+def tight_clusters(vectors: Array, least_cosine: float) -> list[Array]:
+    """Return clusters by average linkage. Many will hold only one."""
+    from scipy.cluster.hierarchy import fcluster, linkage
+    from scipy.spatial.distance import squareform
+
+    if len(vectors) < 2:
+        return members_of(np.arange(len(vectors)))
+    distances = squareform(np.maximum(1 - vectors @ vectors.T, 0), checks=False)
+    return members_of(fcluster(linkage(distances, "average"), 1 - least_cosine, "distance"))
+
+
+def representatives(vectors: Array, centre: Array, count: int) -> list[int]:
+    """Return vectors whose mean is near the centre, the most typical first (herding)."""
+    chosen: list[int] = []
+    total = np.zeros_like(centre)
+    for taken in range(min(count, len(vectors))):
+        gains = vectors @ ((taken + 1) * centre - total)
+        gains[chosen] = -np.inf
+        chosen.append(int(gains.argmax()))
+        total += vectors[chosen[-1]]
+    return chosen

@@ -1,0 +1,46 @@
+"""Phrases' vectors, kept so that each is encoded once."""
+
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from arde.codebook.encoder import WIDTH, Encoder, Vectors
+from arde.codebook.segments import Phrase, phrase_of_text
+from arde.core.types import Array, Progress
+from arde.scorers.onnx import usable_cores
+
+_STEP = 256  # phrases between two reports of progress
+_LEAST_SHARED = 16  # fewer are not worth a second thread
+
+
+class Embeddings:
+    def __init__(self, encoder: Encoder, threads: int | None = 1) -> None:
+        """None is as many threads as there are cores."""
+        self.encoder, self._threads = encoder, threads
+        self._rows: dict[Phrase, Array] = {}
+
+    def add(self, phrases: Iterable[Phrase], progress: Progress | None = None) -> None:
+        new = [phrase for phrase in dict.fromkeys(phrases) if phrase not in self._rows]
+        workers = min(self._threads or usable_cores(), len(new) // _LEAST_SHARED)
+        with ThreadPoolExecutor(max(1, workers)) as pool:
+            for start in range(0, len(new), _STEP):
+                part = new[start : start + _STEP]
+                rows = (pool.map if workers > 1 else map)(self._encode, part)
+                self._rows.update(zip(part, rows, strict=True))
+                if progress:
+                    progress((start + len(part)) / len(new))
+
+    def add_texts(self, texts: Iterable[str]) -> None:
+        self.add(map(phrase_of_text, texts))
+
+    def _encode(self, phrase: Phrase) -> Array:
+        return np.concatenate(self.encoder.encode(phrase)).astype(np.float16)
+
+    def of(self, phrases: Sequence[Phrase]) -> Vectors:
+        self.add(phrases)
+        rows = np.array([self._rows[phrase] for phrase in phrases], dtype=np.float32)
+        return Vectors(*np.split(rows.reshape(-1, 2 * WIDTH + 3), [WIDTH, 2 * WIDTH], axis=1))
+
+    def of_texts(self, texts: Iterable[str]) -> Vectors:
+        return self.of([phrase_of_text(text) for text in texts])

@@ -1,0 +1,29 @@
+"""Telling English words from brands, typos and other languages, by a list made from reviews."""
+
+from functools import cache
+
+from arde.codebook.encoder import FOLDER
+from arde.codebook.names import words_of
+
+_UNKNOWN_SHARE = 0.2  # the list has some short words of other languages, and many English typos
+
+
+@cache
+def _listed() -> frozenset[str]:
+    return frozenset((FOLDER / "words.txt").read_text(encoding="utf-8").split())
+
+
+def is_known(word: str) -> bool:
+    parts = word.lower().removesuffix("n't").partition("'")[0].split("-")
+    return all(part in _listed() for part in parts)
+
+
+def is_foreign(text: str) -> bool:
+    """Return whether a phrase has too many words that English reviews never use."""
+    words = [
+        word for word in words_of(text) if not (word.isascii() and any(map(str.isdigit, word)))
+    ]
+    # In an English clause, an unknown word with a capital is a name.
+    if 2 * sum(map(is_known, words)) > len(words):
+        words = [word for word in words if is_known(word) or not word[0].isupper()]
+    return sum(not is_known(word) for word in words) > _UNKNOWN_SHARE * len(words)

@@ -1,0 +1,122 @@
+"""Finding problems among complaints and requests, each with examples and a name that is true."""
+
+import math
+from collections.abc import Set
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from arde.codebook.assign import problem_scores
+from arde.codebook.clustering import representatives, tight_clusters
+from arde.codebook.config import Config
+from arde.codebook.corpus import Corpus
+from arde.codebook.embeddings import Embeddings
+from arde.codebook.encoder import unit
+from arde.codebook.find_themes import distinct_short
+from arde.codebook.problem_names import modest_name, true_names
+from arde.codebook.segments import REQUEST, example_text
+from arde.core.types import Array
+
+_MAX_CLUSTERED = 5000  # the time and memory of clustering grow with its square
+_MAX_NAMED = 300
+_REQUEST_SHARE = 2 / 3  # of a group's reviews, for it to be listed as a request
+_SPLIT_STEP, _SPLITS = 0.1, 2
+
+
+class Group(NamedTuple):
+    examples: list[str]
+    members: Array  # segments
+    names: list[str]  # the best first
+    request: bool
+
+
+def least_reviews(reviews: int, request: bool) -> int:
+    """Return how many reviews a new problem needs: 2 in a small file, 5 of 2,000, 15 of 20,000."""
+    return max(1 if request else 2, math.ceil(reviews**0.5 / 10))
+
+
+@dataclass(frozen=True)
+class ProblemFinder:
+    corpus: Corpus
+    vocabulary: Set[str]
+    embeddings: Embeddings
+    config: Config
+
+    def groups(self, pool: Array) -> list[Group]:
+        """Return the groups among these segments. Each has the members that `assign` would give."""
+        stated = self.embeddings.of(self.corpus.phrases(pool)).states_fault
+        clear = self.corpus.sample(pool[stated >= self.config.states_fault], _MAX_CLUSTERED)
+        candidates = self._candidates(clear, self.config.same_problem)
+        for attempt in range(1, _SPLITS + 1):
+            groups = self._named(pool, candidates)
+            if all(group.names for group in groups):
+                return groups
+            tighter = self.config.same_problem + attempt * _SPLIT_STEP
+            candidates = [
+                examples
+                for group in groups
+                for examples in (
+                    [group.examples]
+                    if group.names
+                    else self._candidates(np.intersect1d(group.members, clear), tighter)
+                )
+            ]
+        while True:
+            groups = self._named(pool, candidates, modest=True)
+            if all(group.names for group in groups):
+                return groups
+            candidates = [group.examples for group in groups if group.names]
+
+    def _candidates(self, indices: Array, least_cosine: float) -> list[list[str]]:
+        """Return the examples of each cluster that is large enough, the largest first."""
+        vectors = self.embeddings.of(self.corpus.phrases(indices)).fault
+        clusters = [indices[own] for own in tight_clusters(vectors, least_cosine)]
+        clusters = sorted(filter(self._is_large, clusters), key=self.corpus.people, reverse=True)
+        return list(filter(None, map(self._examples, clusters)))
+
+    def _examples(self, members: Array) -> list[str]:
+        phrases = self.corpus.phrases(members)
+        vectors = self.embeddings.of(phrases).fault
+        centre = np.average(vectors, axis=0, weights=np.sqrt(self.corpus.weights[members]))
+        texts = [example_text(phrase.text) for phrase in phrases]
+        usable = distinct_short(texts, self.config.problem_examples)
+        chosen = representatives(vectors[usable], centre, self.config.problem_examples)
+        return [texts[usable[index]] for index in chosen]
+
+    def _is_request(self, members: Array) -> bool:
+        asking = (index for index in members if self.corpus.segments[index].kind & REQUEST)
+        return self.corpus.people(asking) > _REQUEST_SHARE * self.corpus.people(members)
+
+    def _is_large(self, members: Array) -> bool:
+        least = least_reviews(self.corpus.reviews, self._is_request(members))
+        return self.corpus.people(members) >= least
+
+    def _members(self, pool: Array, candidates: list[list[str]]) -> list[tuple[list[str], Array]]:
+        """Return each candidate with its segments, less the candidates that get too few."""
+        if not candidates:
+            return []
+        self.embeddings.add_texts(text for examples in candidates for text in examples)
+        centres = [unit(self.embeddings.of_texts(own).fault.sum(axis=0)) for own in candidates]
+        read = self.embeddings.of(self.corpus.phrases(pool))
+        scores = problem_scores(read, np.array(centres), self.config)
+        kept = list(range(len(candidates)))
+        while kept:
+            fits = scores[:, kept].max(axis=1) >= self.config.join_problem
+            nearest = np.where(fits, scores[:, kept].argmax(axis=1), -1)
+            members = {own: pool[nearest == place] for place, own in enumerate(kept)}
+            kept = [own for own in kept if self._is_large(members[own])]
+            if len(kept) == len(members):
+                return [(candidates[own], members[own]) for own in kept]
+        return []
+
+    def _named(self, pool: Array, candidates: list[list[str]], modest: bool = False) -> list[Group]:
+        groups = []
+        for examples, members in self._members(pool, candidates):
+            sample = self.corpus.sample(members, _MAX_NAMED)
+            phrases, weights = self.corpus.phrases(sample), self.corpus.weights[sample]
+            names = true_names(phrases, weights, self.vocabulary, self.embeddings, self.config)
+            if modest and not names:
+                names = list(filter(None, [modest_name(phrases, weights, self.config)]))
+            groups.append(Group(examples, members, names, self._is_request(members)))
+        return groups

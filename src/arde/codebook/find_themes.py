@@ -1,0 +1,73 @@
+"""Finding themes among segments, each described by a few examples."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from arde.codebook.clustering import broad_clusters, joined, mean_cosine, representatives
+from arde.codebook.config import Config
+from arde.codebook.corpus import Corpus
+from arde.codebook.embeddings import Embeddings
+from arde.codebook.segments import example_text
+from arde.codebook.theme_matching import without
+from arde.core.types import Array
+
+_MAX_CLUSTERED = 20_000
+_MAX_EXAMPLE = 80
+_CORE = 0.5  # the outskirts of a cluster would puzzle a reader, and draw in strangers
+_LEAST_COUNT, _LEAST_SHARE, _MOST_SUBJECTS = 3, 0.02, 4
+_INSIDE_A_CLAUSE = re.compile(r"(?<=[a-z,] )[A-Za-z]{3,30}\b")
+
+
+def find_subjects(corpus: Corpus) -> list[str]:
+    """Return the names, such as the company's, that many reviews write with a capital."""
+    seen: Counter[str] = Counter()
+    for segment, weight in zip(corpus.segments, corpus.weights.tolist(), strict=True):
+        seen.update(dict.fromkeys(_INSIDE_A_CLAUSE.findall(segment.phrase.text), weight))
+    least = max(_LEAST_COUNT, _LEAST_SHARE * corpus.reviews)
+    names = (w for w, n in seen.most_common() if w.istitle() and n >= max(least, seen[w.lower()]))
+    return sorted([name.lower() for name in names][:_MOST_SUBJECTS])
+
+
+def theme_clusters(
+    corpus: Corpus,
+    indices: Array,
+    most: int,
+    cohesion: float,
+    basis: Array,
+    embeddings: Embeddings,
+    config: Config,
+) -> Iterator[Array]:
+    """Yield clusters of these segments in which the mean cosine is at least `cohesion`."""
+    indices = corpus.sample(indices, _MAX_CLUSTERED)
+    if not len(indices):
+        return
+    vectors = without(basis, embeddings.of(corpus.phrases(indices)).topic)
+    weights = np.sqrt(corpus.weights[indices])  # so that a stock phrase claims no theme
+    clusters = broad_clusters(vectors, weights, most)
+    clusters = joined(clusters, vectors, weights, config.same_theme, config.same_subject)
+    for members in sorted(clusters, key=lambda own: -weights[own].sum()):
+        if mean_cosine(vectors[members]) >= cohesion:
+            yield indices[members]
+
+
+def theme_examples(
+    corpus: Corpus, members: Array, basis: Array, embeddings: Embeddings, config: Config
+) -> list[str]:
+    """Return texts that stand for these segments, short ones where there are enough."""
+    phrases, count = corpus.phrases(members), config.theme_examples
+    vectors = without(basis, embeddings.of(phrases).topic)
+    centre = np.average(vectors, axis=0, weights=np.sqrt(corpus.weights[members]))
+    texts = [example_text(phrase.text) for phrase in phrases]
+    usable = sorted(distinct_short(texts, count), key=lambda i: -float(vectors[i] @ centre))
+    usable = usable[: max(count, round(_CORE * len(usable)))]
+    return [texts[usable[i]] for i in representatives(vectors[usable], centre, count)]
+
+
+def distinct_short(texts: Sequence[str], enough: int) -> list[int]:
+    """Return the places of the distinct texts, and only of the short ones if they are enough."""
+    distinct = list({text.casefold(): i for i, text in enumerate(texts) if text}.values())
+    short = [i for i in distinct if len(texts[i]) <= _MAX_EXAMPLE]
+    return short if len(short) >= enough else distinct

@@ -1,0 +1,40 @@
+"""The names that ship with the encoder: of faults, and of the headings that managers use."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from arde.codebook.encoder import FOLDER, unit
+from arde.core.types import Array
+from arde.text.terms import fold_word
+
+NAMES = "names.npz"
+_STEM = 5  # letters: "crashes" is in a clause that says "crashing"
+
+
+class Names(NamedTuple):
+    texts: list[str]
+    vectors: Array
+
+
+@cache
+def bundled_names(kind: str, folder: Path = FOLDER) -> Names:
+    """Return the "faults" with their fault vectors, or the "headings" with a topic vector."""
+    with np.load(folder / NAMES) as stored:
+        vectors = unit(stored[f"{kind}_vectors"].astype(np.float32))
+        return Names(stored[kind].tolist(), vectors)
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+(?:['-][^\W_]+)*", text)
+
+
+def stems(text: str) -> set[str]:
+    """Return the beginnings of a text's words, less those such as "the" and "not"."""
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    words = (word for word in words_of(text.lower()) if word not in ENGLISH_STOP_WORDS)
+    return {fold_word(word).replace("-", "")[:_STEM] for word in words if not word.endswith("n't")}

@@ -1,1 +1,0 @@
-"""Sorting results into the user's topics."""

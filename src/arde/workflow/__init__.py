@@ -1,0 +1,1 @@
+"""The one path from files to results, insights and report. Every front end calls it."""

@@ -1,0 +1,98 @@
+"""The workflow as the package's public functions."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Literal
+
+from arde.analysis.analyzer import Analyzer
+from arde.analysis.loading import PathLike, load
+from arde.analysis.run import OnError, Run
+from arde.codebook.book import Codebook, CodebookSource
+from arde.core.errors import ArdeError, shorten
+from arde.insights.schema import Insights
+from arde.insights.settings import Settings
+from arde.tables import ReadOptions
+from arde.tables.dates import DateOrder
+from arde.tables.options import header_row_of
+from arde.text.requests import Request, check_requests
+from arde.workflow.job import Analysis, Job, run_job
+
+
+def analyze_file(
+    source: PathLike | Sequence[PathLike],
+    output: PathLike,
+    *,
+    nlp: Analyzer | None = None,
+    aspects: Iterable[Request] | None = None,
+    text_column: str | Sequence[str] | None = None,
+    header_row: int | Literal["none"] | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    on_error: Literal["stop", "skip"] = "stop",
+    resume: bool = False,
+) -> int:
+    """Analyse one file of reviews or several into a result file, and return the number of records.
+
+    The arguments are those of `arde analyze`. `nlp` defaults to `arde.load()`.
+    """
+    if on_error not in tuple(OnError):
+        raise ArdeError(f"on_error is {shorten(on_error)}. Choose 'stop' or 'skip'.")
+    sources = [source] if isinstance(source, str | os.PathLike) else list(source)
+    if not sources:
+        raise ArdeError("The list of sources is empty. Give at least one file of reviews.")
+    run = Run(
+        sources=[os.fspath(path) for path in sources],
+        reading=ReadOptions(
+            text_column=text_column,
+            header_row=header_row_of(header_row),
+            sheet=sheet,
+            encoding=encoding,
+        ),
+        requests=check_requests(aspects),
+        on_error=OnError(on_error),
+        resume=resume,
+    )
+    analysis = Analysis(run=run, open_model=lambda: nlp or load())
+    return run_job(Job(source=analysis, results=Path(output), summarise=False)).records
+
+
+def find_insights(
+    results: PathLike,
+    *,
+    rating_column: str | None = None,
+    date_column: str | None = None,
+    date_order: Literal["dmy", "mdy"] | None = None,
+    by: str | None = None,
+    topics: CodebookSource | None = None,
+    save_topics: PathLike | None = None,
+    output: PathLike | None = None,
+) -> Insights:
+    """Return the themes, problems, costs, changes and requests in a result file.
+
+    The arguments are those of `arde insights`, and the attributes are the keys of its `--json`.
+    """
+    if not isinstance(results, str | os.PathLike):
+        raise ArdeError(
+            f"find_insights takes the path of a result file, not {shorten(results)}. "
+            "Write one with arde.analyze_file."
+        )
+    if date_order not in (None, *DateOrder):
+        raise ArdeError(f"date_order is {shorten(date_order)}. Choose 'dmy' or 'mdy'.")
+    settings = Settings(
+        by=by,
+        date_column=date_column,
+        date_order=DateOrder(date_order) if date_order else None,
+        rating_column=rating_column,
+        codebook=None if topics is None else Codebook.open(topics),
+    )
+    job = Job(
+        source=Path(results),
+        settings=settings,
+        results=None if output is None else Path(output),
+        codebook=None if save_topics is None else Path(save_topics),
+        keep=[Path(topics)] if isinstance(topics, str | os.PathLike) else [],
+    )
+    study = run_job(job).study
+    assert study
+    return study.answers

@@ -1,0 +1,167 @@
+"""A job: from files of reviews or saved results to results, insights, report and codebook."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from arde.analysis.analyzer import Analyzer
+from arde.analysis.journal import journal_path
+from arde.analysis.run import Run
+from arde.codebook.book import CODEBOOK_SUFFIXES
+from arde.core.record import Record
+from arde.insights.settings import Settings
+from arde.report import REPORT_SUFFIXES, write_report
+from arde.results import RESULT_SUFFIXES, StoredResults, check_output, write_results
+from arde.tables.inputs import Inputs
+from arde.tables.table import PLAIN_COLUMN
+from arde.workflow.progress import Monitor, Stage
+
+if TYPE_CHECKING:
+    from arde.insights.study import Study
+
+log = logging.getLogger(__name__)
+
+MOST_STUDIED = 200_000  # records; past it, a study that nothing needs would take too much memory
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
+    run: Run
+    open_model: Callable[[], Analyzer]  # called once the files are known to be readable
+    # Given each record as it comes, until it returns False.
+    on_record: Callable[[Record], bool] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    source: Analysis | Path  # reviews to analyse, or saved results
+    settings: Settings = field(default_factory=Settings)
+    results: Path | None = None
+    report: Path | None = None
+    title: str | None = None
+    codebook: Path | None = None
+    summarise: bool = True  # study the records even if no file needs that
+    keep: Sequence[Path] = ()  # further inputs, which no output may replace
+
+    @property
+    def outputs(self) -> list[Path]:
+        return [path for path in (self.results, self.report, self.codebook) if path]
+
+    @property
+    def needs_study(self) -> bool:
+        is_workbook = self.results is not None and self.results.suffix.lower() == ".xlsx"
+        return bool(self.report or self.codebook or is_workbook or isinstance(self.source, Path))
+
+    @property
+    def wants_study(self) -> bool:
+        return self.needs_study or self.summarise or self.results is not None
+
+
+class Outcome(NamedTuple):
+    records: int  # that were analysed
+    study: "Study | None"
+
+
+def run_job(job: Job, monitor: Monitor | None = None) -> Outcome:
+    """Do a job. Each output is checked before the work, and replaced only when it is complete."""
+    monitor = monitor or Monitor()
+    _check_outputs(job)
+    if isinstance(job.source, Analysis):
+        return _analyse(job, job.source, monitor)
+    job = replace(job, settings=replace(job.settings, source=job.source.name))
+    return Outcome(0, _conclude(job, StoredResults(job.source), None, True, monitor))
+
+
+def _check_outputs(job: Job) -> None:
+    inputs = [
+        *job.keep,
+        *(job.source.run.paths if isinstance(job.source, Analysis) else [job.source]),
+    ]
+    for path, suffixes in (
+        (job.results, RESULT_SUFFIXES),
+        (job.report, REPORT_SUFFIXES),
+        (job.codebook, CODEBOOK_SUFFIXES),
+    ):
+        if path:
+            check_output(path, suffixes, inputs)
+            check_output(journal_path(path), (".partial",), inputs)
+
+
+def _analyse(job: Job, analysis: Analysis, monitor: Monitor) -> Outcome:
+    run, on_record = analysis.run, analysis.on_record
+    with run.open() as inputs:
+        settings = _with_columns(job, run, inputs)
+        nlp = analysis.open_model()
+        book = settings.codebook or (nlp.coder and nlp.coder.prototypes.book)
+        job = replace(job, settings=replace(settings, codebook=book))
+        with run.journal(nlp, next(iter(job.outputs), None)) as journal:
+            count, kept = 0, []
+            for record in run.records(nlp, inputs, journal):
+                count += 1
+                if on_record and not on_record(record):
+                    on_record = None
+                    if not job.wants_study:
+                        break
+                if job.summarise and journal is None:
+                    kept.append(record)
+                monitor.tell(Stage.ANALYSING, inputs.share_read(), f"row {record.row:,}")
+            affordable = journal is None or count <= MOST_STUDIED
+            studied = job.needs_study or (job.wants_study and affordable)
+            return Outcome(count, _conclude(job, journal or kept, inputs, studied, monitor))
+
+
+def _with_columns(job: Job, run: Run, inputs: Inputs) -> Settings:
+    """Return the settings with the date and rating columns filled in, and say what was found."""
+    asked = job.settings.resolved(inputs.fields, inputs.name)
+    date, rating = inputs.date_and_rating() if job.wants_study else (None, None)
+    date, rating = None if asked.date_column else date, None if asked.rating_column else rating
+    inputs.tell(text=not run.reading.text_column, date=date, rating=rating)
+    if job.wants_study and not (date or asked.date_column) and (unread := inputs.unread_dates()):
+        log.info("No dates could be read in %r. Write them as 2026-03-14.", unread[0])
+    return replace(
+        asked,
+        source=run.name,
+        date_column=asked.date_column or date,
+        rating_column=asked.rating_column or rating,
+    )
+
+
+def _conclude(
+    job: Job, records: Iterable[Record], inputs: Inputs | None, studied: bool, monitor: Monitor
+) -> "Study | None":
+    study = None
+    if studied:
+        from arde.workflow.stages import study_of
+
+        study = study_of(records, job.settings, monitor)
+    monitor.tell(Stage.WRITING)
+    if job.results:
+        columns = inputs.columns if inputs else _columns_of(records)
+        text_column = inputs.text_columns[0] if inputs else PLAIN_COLUMN
+        coded = _Coded(records, study) if study else records
+        write_results(job.results, coded, columns, text_column, study and study.answers)
+    if study and job.report:
+        write_report(job.report, study, job.title)
+    if study and job.codebook:
+        study.book.save(job.codebook)
+    for path in job.outputs:
+        log.info("Wrote %s", path)
+    return study
+
+
+def _columns_of(records: Iterable[Record]) -> list[str]:
+    names = (name for r in records for name in (*r.fields, r.text_column or PLAIN_COLUMN))
+    return list(dict.fromkeys(names))
+
+
+@dataclass(frozen=True)
+class _Coded:
+    """Records with their themes and problems, which can be iterated again and again."""
+
+    records: Iterable[Record]
+    study: "Study"
+
+    def __iter__(self) -> Iterator[Record]:
+        return map(self.study.coded, self.records)

@@ -1,0 +1,76 @@
+"""From records to their study: read, embed, propose, assign, measure."""
+
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from functools import partial
+
+import sklearn.cluster  # noqa: F401  (a thread pool must exist before it can be limited)
+from threadpoolctl import threadpool_limits
+
+from arde.catalog.names import MULTILINGUAL_MODEL
+from arde.codebook.assign import Prototypes, assign
+from arde.codebook.book import Codebook
+from arde.codebook.bridge import encoder_for
+from arde.codebook.config import DEFAULT, Config
+from arde.codebook.embeddings import Embeddings
+from arde.codebook.propose import propose
+from arde.core.record import Record
+from arde.insights.feedback import Feedback, read_feedback
+from arde.insights.settings import Settings
+from arde.insights.study import Study, measure
+from arde.workflow.progress import Monitor, Stage
+
+_FOREIGN_SHARE = 0.05  # fewer may be English reviews that the detector misread
+
+
+def study_of(
+    records: Iterable[Record], settings: Settings, monitor: Monitor | None = None
+) -> Study:
+    """Return the study of these records, which are read once."""
+    monitor = monitor or Monitor()
+    monitor.tell(Stage.EMBEDDING)
+    feedback = read_feedback(records, settings)
+    embeddings = embed(feedback, monitor)
+    monitor.tell(Stage.GROUPING)
+    return study_with(settings.codebook or Codebook(), feedback, embeddings)
+
+
+def embed(feedback: Feedback, monitor: Monitor) -> Embeddings:
+    foreign = feedback.not_english > _FOREIGN_SHARE * len(feedback) * (
+        feedback.model != MULTILINGUAL_MODEL
+    )
+    embeddings = Embeddings(encoder_for(foreign), feedback.settings.threads)
+    phrases = (segment.phrase for segment in feedback.corpus.segments)
+    embeddings.add(phrases, partial(monitor.tell, Stage.EMBEDDING))
+    return embeddings
+
+
+def study_with(
+    given: Codebook, feedback: Feedback, embeddings: Embeddings, config: Config = DEFAULT
+) -> Study:
+    """Return the study under a codebook, to which a copy adds what it lacks."""
+    with _one_thread():
+        book = propose(given, feedback.corpus, embeddings, config)
+    known = {*given.themes, *given.problems, *(id for id, t in book.themes.items() if t.is_own)}
+    suggested = {*book.themes, *book.problems} - known if known else set()
+    return study_under(book, feedback, embeddings, suggested, config)
+
+
+def study_under(
+    book: Codebook,
+    feedback: Feedback,
+    embeddings: Embeddings,
+    suggested: set[str],
+    config: Config = DEFAULT,
+) -> Study:
+    """Return the study under a codebook as it stands. This is all that an edit costs."""
+    with _one_thread():
+        prototypes = Prototypes.of(book, embeddings, config)
+        codes = assign(prototypes, feedback.corpus.segments, embeddings)
+        return measure(feedback, prototypes.book, codes, suggested, embeddings)
+
+
+def _one_thread() -> AbstractContextManager[object]:
+    """Sums in another order could give other clusters."""
+    limit: AbstractContextManager[object] = threadpool_limits(1)
+    return limit
