@@ -13,11 +13,11 @@ from parallel_sentences import LANGUAGES
 from student_data import STUDENT_SOURCES, shipped_teacher, taught_data, with_mix
 
 from arde.catalog.adapter import STEP, STEPS
-from arde.catalog.names import MULTILINGUAL_MODEL
 from arde.codebook.bridge import PUBLISHED
 from arde.core.design import Design
 from arde.core.files import BUNDLED
 from arde.models.building import new_model
+from arde.text.language import MULTILINGUAL_MODEL
 from arde.training.run import train_and_record
 
 CHECKPOINT = Path("out/multilingual.checkpoint")

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from arde.text.clauses import text_clauses
 from arde.text.cleaning import clean
+from arde.text.language import language_of
 from arde.text.passages import passages
 from arde.text.sentences import sentences
 from arde.text.terms import find_terms, fold_term
@@ -38,6 +39,10 @@ def test_every_visible_character_is_owned_once_by_a_passage_that_fits(text, limi
         ["Nice colour.", "Bad zip."],
         ["أين طلبي؟", "لم يصل بعد."],
         ["¿Dónde está mi pedido?", "¡Qué lento!"],
+        ["Отель в г. Москва на ул. Ленина плохой.", "Не советую."],
+        ["Hablé con la Sra. López y fue muy amable.", "Volveré."],
+        ["Am 3. Mai war das Bad bzw. die Dusche schmutzig.", "nie wieder"],
+        ["M. Dupont était très désagréable avec nous.", "Jamais plus."],
     ],
 )
 @pytest.mark.parametrize("gap", [" ", "\n", "<br />", "\r\n\r\n"])
@@ -86,3 +91,36 @@ def test_terms_match_whole_words_in_any_case_or_number(term, text, expected):
 def test_folding_joins_case_plurals_and_determiners():
     assert fold_term("The Batteries") == fold_term("battery") != fold_term("batter")
     assert fold_term("my cookies") == fold_term("Cookie")
+
+
+def test_nouns_that_the_rules_miss_share_a_key_with_their_plural():
+    nouns = ["CPU", "headache", "toothache", "niche", "beanie", "onesie", "leave", "fuse", "chili"]
+    pairs = [(noun, f"{noun}s") for noun in nouns] + [("chili", "chilies"), ("leaf", "leaves")]
+    assert [pair for pair in pairs if fold_term(pair[0]) != fold_term(pair[1])] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Quality merchandise, fast service!", "en"),
+        ("see https://a.test/das-ist-nicht-gut for the broken lid", "en"),
+        ("𝐭𝐡𝐞 𝐥𝐢𝐝 𝐛𝐫𝐨𝐤𝐞 ¯\\_(ツ)_/¯", "en"),
+        ("Gr8 app", None),
+        ("Please optimize for Nougatine.", None),
+        ("5/5 👍 \ud83d", None),
+        ("El servicio es muy bueno.", "es"),
+        ("Obsługa była bardzo niemiła i więcej tu nie wrócę.", "pl"),
+        ("Ужасно", "ru"),
+        ("Дуже поганий сервіс", "uk"),
+        ("iPhone不好用", "zh"),
+        ("最悪です", "ja"),
+        ("سيء جدا", "ar"),
+        ("별로", "ko"),
+    ],
+)
+def test_a_language_is_told_by_words_or_else_by_script(text, language):
+    assert language_of(text) == language
+
+
+def test_a_script_alone_is_read_as_the_models_own_language():
+    assert (language_of("最高"), language_of("最高", ["en", "ja"])) == ("zh", "ja")

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from arde.core.errors import ArdeError, shorten
 from arde.core.files import BUNDLED, cache_folder, sha256
+from arde.text.language import MULTILINGUAL_MODEL
 
 DEFAULT_MODEL = "default"
 ACCURATE_MODEL = "accurate"
 FAST_MODEL = "fast"
-MULTILINGUAL_MODEL = "multilingual"
 
 
 class Kind(StrEnum):

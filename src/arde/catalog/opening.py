@@ -6,13 +6,14 @@ from pathlib import Path
 from tokenizers import Tokenizer
 
 from arde.catalog.folder import TOKENIZER, WEIGHTS, Wrapper, damaged, read_folder
-from arde.catalog.names import DEFAULT_MODEL, MULTILINGUAL_MODEL, Kind, ModelName
+from arde.catalog.names import DEFAULT_MODEL, Kind, ModelName
 from arde.core.design import ContextView
 from arde.core.errors import ArdeError
 from arde.core.manifest import Manifest
 from arde.scorers.base import Scorer
 from arde.scorers.extracting import ExtractingScorer
 from arde.scorers.function import FunctionScorer
+from arde.text.language import MULTILINGUAL_MODEL
 
 
 def read_or_build(model: ModelName) -> Manifest | Wrapper:

@@ -8,6 +8,7 @@ from functools import lru_cache
 from pluralizer import Pluralizer
 
 from arde.core.types import Span
+from arde.text.english import english_words
 from arde.text.scripts import ARABIC_VOWELS, UNSPACED
 
 # A word, or one symbol: "C++" is not "C". Hyphens only separate, so "wi-fi" is "wi fi".
@@ -19,8 +20,15 @@ _ARABIC_ARTICLE = re.compile("^[وف]?(?:[بك]?ال|لل)(?=..)")
 _LONGEST_WORD = 100  # so that the cache of folded words stays small
 # Nouns whose plural the library's rules would not bring back to them.
 _UNRULY = {"lens": "lenses", "thermos": "thermoses", "goods": "goods", "ios": "ios"} | {
-    noun: f"{noun}s" for noun in ("brioche", "cache", "hoodie", "mousse", "quiche", "selfie")
-}
+    "chili": "chilies", "chilli": "chillies", "leave": "leaves",
+} | {
+    noun: f"{noun}s"
+    for noun in (
+        "ache", "avalanche", "beanie", "bootie", "brioche", "cache", "cliche", "cpu", "creche",
+        "ecu", "freebie", "ganache", "gpu", "hoagie", "hoodie", "mousse", "niche", "onesie", "psu",
+        "quiche", "selfie", "sku", "tiramisu", "toastie",
+    )
+}  # fmt: skip
 _DETERMINERS = {
     "a", "an", "the", "this", "that", "these", "those", "my", "our", "your", "his", "her", "its",
     "their", "some",
@@ -30,6 +38,8 @@ _DETERMINERS = {
 _nouns = Pluralizer()
 for _singular, _plural in _UNRULY.items():
     _nouns.add_irregular_rule(_singular, _plural)
+_nouns.add_singular_rule(re.compile("((?:back|ear|head|mo?ust|tooth)ache)s$"), "$1")
+_nouns.add_singular_rule("leaf", "leave")  # "leaves" is the plural of both
 
 
 @lru_cache(maxsize=65536)
@@ -38,7 +48,13 @@ def fold_word(word: str) -> str:
     word = unicodedata.normalize("NFC", word.casefold())
     word = word.replace("i\u0307", "i").replace("\u0131", "i")  # Turkish pairs its i's otherwise
     word = _ARABIC_ARTICLE.sub("", _ARABIC_VOWEL.sub("", word))
-    return _nouns.singular(word) if len(word) > 2 else word
+    if len(word) <= 2:
+        return word
+    singular: str = _nouns.singular(word)
+    # The rules make "fus" of "fuses", and "dy" of "dies".
+    if word.endswith("es") and singular not in english_words() and word[:-1] in english_words():
+        return word[:-1]
+    return singular
 
 
 def term_words(term: str) -> list[str]:

@@ -7,7 +7,6 @@ from functools import partial
 import sklearn.cluster  # noqa: F401  (a thread pool must exist before it can be limited)
 from threadpoolctl import threadpool_limits
 
-from arde.catalog.names import MULTILINGUAL_MODEL
 from arde.codebook.assign import Prototypes, assign
 from arde.codebook.book import Codebook
 from arde.codebook.bridge import encoder_for
@@ -18,6 +17,7 @@ from arde.core.record import Record
 from arde.insights.feedback import Feedback, read_feedback
 from arde.insights.settings import Settings
 from arde.insights.study import Study, measure
+from arde.text.language import MULTILINGUAL_MODEL
 from arde.workflow.progress import Monitor, Stage
 
 _FOREIGN_SHARE = 0.05  # fewer may be English reviews that the detector misread
