@@ -21,6 +21,7 @@ test-install:
 		-o .venv-base/results.xlsx --report .venv-base/report.html
 	.venv-base/bin/arde report .venv-base/results.xlsx
 	! .venv-base/bin/pip show --quiet torch
+	.venv-base/bin/python .ci/wheels.py
 
 # Needs Java 17 or 21.
 test-spark: .venv/spark
@@ -51,6 +52,7 @@ benchmark: .venv/dev
 	$(BIN)/python benchmarks/load.py
 	$(BIN)/python benchmarks/findings.py
 	$(BIN)/python benchmarks/languages.py
+	$(BIN)/python benchmarks/detection.py
 	$(BIN)/python benchmarks/topics.py
 	$(BIN)/python benchmarks/themes.py fabsa
 	$(BIN)/python benchmarks/themes.py patients
