@@ -1,5 +1,6 @@
 """The files of a published encoder: downloaded once, and checked against pinned checksums."""
 
+import errno
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,12 +27,34 @@ def encoder_file(encoder: Encoder, name: str) -> Path:
     try:
         return Path(hf_hub_download(encoder["name"], name, revision=encoder["revision"]))
     except Exception as error:  # noqa: BLE001  (the hub client and its transport have their own)
-        cause = str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".")
         raise ArdeError(
-            f"Could not download {name} of {encoder['name']}: {cause}. The first use needs a "
-            "connection. Or run `arde models --fetch NAME` on another machine, and copy the "
-            "`models` folder that it fills into this machine's cache (ARDE_CACHE)."
+            f"Could not download {name} of {encoder['name']}: {_cause(error)}. Or run `arde models "
+            "--fetch NAME` on another machine, and copy the `models` folder that it fills into "
+            "this machine's cache (ARDE_CACHE)."
         ) from None
+
+
+def _cause(error: BaseException) -> str:
+    """Return why a download failed, and what to do about it."""
+    from huggingface_hub.errors import LocalEntryNotFoundError, OfflineModeIsEnabled
+
+    if isinstance(error, LocalEntryNotFoundError):  # which says the same whatever went wrong
+        error = error.__cause__ or error
+    if isinstance(error, OfflineModeIsEnabled):
+        return "HF_HUB_OFFLINE forbids downloads. Unset it"
+    response = getattr(error, "response", None)
+    if response is not None:
+        return (
+            f"the server answered with status {response.status_code}. Try again later, or check "
+            "the mirror (HF_ENDPOINT), the token (HF_TOKEN) and the proxy (HTTPS_PROXY)"
+        )
+    words = str(error).strip().partition("\n")[0].partition(". ")[0].rstrip(".")
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EACCES, errno.EROFS):
+        return f"{words}. Point HF_HOME at a folder with room"
+    return (
+        f"{words or type(error).__name__}. The first use needs a connection: check it, the proxy "
+        "(HTTPS_PROXY) and the mirror (HF_ENDPOINT)"
+    )
 
 
 def write_pins(packaged: Path, encoder: Encoder) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext, redirect_stdout
 from dataclasses import replace
-from pathlib import Path
+from functools import cached_property
 
 import numpy as np
 import onnxruntime
@@ -26,17 +26,15 @@ CUDA = "CUDAExecutionProvider"
 
 def usable_cores() -> int:
     """The cores this process may run on, within a container's CPU quota."""
-    cores = (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
-    try:
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-    except (OSError, ValueError):  # no cgroup, or its quota is "max"
-        return cores
-    return max(1, min(cores, -(-quota // period)))
+    from joblib import cpu_count  # slow to import, and one sentence needs no count
+
+    return int(cpu_count())
 
 
 def open_session(model: str | bytes, device: str = "cpu") -> onnxruntime.InferenceSession:
+    # ORT_DISABLE_TELEMETRY does nothing on Windows, or once a program has started the library.
+    if os.environ.get("ORT_DISABLE_TELEMETRY") != "0":
+        onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4  # failures arrive as exceptions
@@ -73,14 +71,18 @@ class OnnxScorer(Scorer):
         self.session = session
         self.manifest = manifest
         self.inputs = InputBuilder(tokenizer, manifest.design, manifest.max_tokens)
-        self.threads = threads or usable_cores()
+        self._threads = threads
         self.finds_aspects = manifest.extraction_threshold is not None
         self.sees_aspect = manifest.design.sees_aspect
         self.window_bytes = window_bytes(manifest.max_tokens)
         self._takes_types = any(given.name == "type_ids" for given in self.session.get_inputs())
 
+    @cached_property
+    def threads(self) -> int:
+        return self._threads or usable_cores()
+
     def score(self, queries: Sequence[Query]) -> list[Scores | ArdeError]:
-        if self.threads == 1 or len(queries) <= 1:
+        if len(queries) <= 1 or self.threads == 1:
             return [self._try(query) for query in queries]
         with ThreadPoolExecutor(self.threads) as pool:
             return list(pool.map(self._try, queries))
