@@ -11,7 +11,7 @@ from arde.results import RESULT_SUFFIXES, StoredResults, write_results
 
 COLUMNS = ["id", "review", "sentiment"]
 HOSTILE = ["=1+1", "+1", "-bad lid", "@SUM(A1)", "'=x", "<r>&</r>", "a\x07_x0041_b", "#N/A"]
-HOSTILE += ["<r>\x07</r>", "_x0041_x0042_"]
+HOSTILE += ["<r>\x07</r>", "_x0041_x0042_", "_x0041_x0042_\x01", "_x0041\x01"]
 RECORDS = [
     record(
         1,

@@ -30,6 +30,13 @@ def _pieces(text: str) -> Iterator[str]:
         text = text[len(piece) :]
 
 
+def _escaped(value: object) -> str:
+    """Return a value with Excel's _xHHHH_ code for what XML cannot hold, or looks like a code."""
+    control = "\x00-\x08\x0b-\x1f\ufffe\uffff"
+    special = rf"[{control}]|_(?=x[0-9A-Fa-f]{{4}}[_{control}])"
+    return re.sub(special, lambda match: f"_x{ord(match[0]):04X}_", str(value))
+
+
 class _Sheets:
     """A sheet that continues as "Name 2" when Excel's rows run out."""
 
@@ -48,6 +55,8 @@ class _Sheets:
     def _start(self) -> None:
         self.count, self.row = self.count + 1, 0
         self.sheet = self.book.add_worksheet(f"{self.name} {self.count}".removesuffix(" 1"))
+        # XlsxWriter misses the second of two codes that share an underscore, as in _x0041_x0042_.
+        self.sheet._escape_control_characters = _escaped
         for column, width in enumerate(self.widths):
             self.sheet.set_column(column, column, width)
         self.sheet.freeze_panes(1, 0)
@@ -62,9 +71,6 @@ class _Sheets:
             self.sheet.write_boolean(self.row, column, cell, style)
         elif isinstance(cell, int | float) and abs(cell) < 1e15:  # Excel keeps 15 digits
             self.sheet.write_number(self.row, column, cell, style)
-        elif re.search(r"_x\w{4}_x\w{4}_", text):
-            # XlsxWriter escapes only the first of two such codes. In separate runs they need none.
-            self.sheet.write_rich_string(self.row, column, *re.split(r"(?<=_)(?=x)", text))
         elif text:
             self.sheet.write_string(self.row, column, text, style)
 
