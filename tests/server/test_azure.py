@@ -124,7 +124,7 @@ def test_a_bad_document_fails_alone_and_is_counted(analyze):
         "neutral",
         "InvalidDocument",
         "UnsupportedLanguageCode",
-        "UnsupportedLanguageCode",
+        "neutral",
         "InternalServerError",
         "positive",
     ]
@@ -132,9 +132,9 @@ def test_a_bad_document_fails_alone_and_is_counted(analyze):
     assert replies[0].model_version == "words"
     assert dict(replies[0].statistics) == {
         "document_count": 7,
-        "valid_document_count": 2,
-        "erroneous_document_count": 5,
-        "transaction_count": 7,
+        "valid_document_count": 3,
+        "erroneous_document_count": 4,
+        "transaction_count": 8,
     }
 
 
@@ -170,3 +170,24 @@ def test_what_the_client_never_sends_is_refused_too(stand_in, documents, code):
 def test_the_languages_are_the_models(connect, serve, languages):
     [result] = connect(serve(languages=languages)).analyze_sentiment([GERMAN], language="de")
     assert result.sentiment == "neutral"
+
+
+def test_only_auto_leaves_the_language_to_the_detector(stand_in):
+    given = [("The food is great.", "auto"), ("5/5", "auto"), (GERMAN, "auto"), (GERMAN, None)]
+    documents = [{"id": n, "text": t, "language": code} for n, (t, code) in enumerate(given)]
+    results = post(stand_in, documents).json()["results"]
+    assert [document.get("detectedLanguage") for document in results["documents"]] == [
+        {"name": "English", "iso6391Name": "en", "confidenceScore": 1},
+        {"name": "(Unknown)", "iso6391Name": "(Unknown)", "confidenceScore": 0},
+        None,
+    ]
+    [refused] = results["errors"]
+    assert refused["error"]["innererror"]["code"] == "UnsupportedLanguageCode"
+
+
+def test_version_3_0_is_served_and_an_older_one_is_told_where_to_look(stand_in):
+    key = AzureKeyCredential("sesame")
+    with TextAnalyticsClient(stand_in, key, api_version="v3.0", use_env_settings=False) as client:
+        assert client.analyze_sentiment(["The soup is great."])[0].sentiment == "positive"
+    response = requests.post(f"{stand_in}/text/analytics/v2.1/sentiment", headers=KEY)
+    assert (response.status_code, "/docs" in response.json()["error"]["message"]) == (404, True)

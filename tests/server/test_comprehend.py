@@ -61,15 +61,14 @@ def test_mentions_of_one_term_are_grouped_and_count_code_points(client):
 
 @pytest.mark.parametrize("name", ["detect_sentiment", "detect_targeted_sentiment"])
 def test_a_batch_answers_as_single_calls_do_and_a_bad_text_fails_alone(client, name):
-    texts = ["é" * 2501, "The soup is great.", "unscorable", SPANISH, "The waiter is awful."]
+    texts = ["unscorable", "The soup is great.", "unscorable", SPANISH, "The waiter is awful."]
     batch = getattr(client, f"batch_{name}")
     answer = batch(TextList=texts, LanguageCode="en")
     assert [(error["Index"], error["ErrorCode"]) for error in answer["ErrorList"]] == [
-        (0, "TextSizeLimitExceededException"),
+        (0, "InternalServerException"),
         (2, "InternalServerException"),
-        (3, "UnsupportedLanguageException"),
     ]
-    for index, result in zip((1, 4), answer["ResultList"], strict=True):
+    for index, result in zip((1, 3, 4), answer["ResultList"], strict=True):
         single = getattr(client, name)(Text=texts[index], LanguageCode="en")
         del single["ResponseMetadata"]
         assert result == single | {"Index": index}
@@ -86,13 +85,14 @@ def test_a_failed_request_raises_the_clients_own_exception(client):
         ("é" * 2501, "en", errors.TextSizeLimitExceededException, "5,002 bytes"),
         ("a" * 2_000_000, "en", errors.TextSizeLimitExceededException, "2,000,000 bytes"),
         ("Hola", "es", errors.UnsupportedLanguageException, "'es'.* only en"),
-        (SPANISH, "en", errors.UnsupportedLanguageException, "'es'.* only en"),
         ("unscorable", "en", errors.InternalServerException, "no answer"),
     ]:
         with pytest.raises(error, match=words):
             client.detect_targeted_sentiment(Text=text, LanguageCode=language)
     with pytest.raises(errors.BatchSizeLimitExceededException, match="25"):
         client.batch_detect_sentiment(TextList=["a"] * 26, LanguageCode="en")
+    with pytest.raises(errors.TextSizeLimitExceededException, match="index 1 has 5,002"):
+        client.batch_detect_sentiment(TextList=["a", "é" * 2501], LanguageCode="en")
     with pytest.raises(errors.UnsupportedLanguageException):
         client.batch_detect_sentiment(TextList=["a"], LanguageCode="ja")
     with pytest.raises(ClientError, match=r"UnknownOperationException.*DetectSentiment"):

@@ -31,7 +31,7 @@ def test_schemathesis_finds_no_server_error(serve, nlp, tmp_path):
         [*command, "--seed", "1", "-n", "30"], cwd=tmp_path, capture_output=True, text=True
     )
     assert run.returncode == 0, run.stdout
-    assert re.search(r"Tested: 7\b", run.stdout), run.stdout
+    assert re.search(r"Tested: 8\b", run.stdout), run.stdout
 
 
 @settings(max_examples=60)

@@ -44,6 +44,18 @@ def test_opinion_words_and_findings_without_an_aspect_are_shown(page, opened):
     expect(page.locator("#status")).to_contain_text("Not mentioned: cake")
 
 
+def test_aspects_may_be_parted_by_semicolons_or_quotes(page, opened):
+    opened()
+    page.fill("#text", "The kid's menu and the wine list came.")
+    for terms in (
+        "kid's menu; wine list",
+        '"kid\'s menu" “wine list”',
+        "['kid's menu', 'wine list']",
+    ):
+        page.fill("#aspects", terms)
+        expect(page.locator("#status")).to_have_text("2 findings.")
+
+
 def test_emoji_and_markup_stay_text_and_are_not_highlighted(page, opened):
     opened()
     text = (
@@ -55,17 +67,20 @@ def test_emoji_and_markup_stay_text_and_are_not_highlighted(page, opened):
     assert page.locator("#marked .opinion").all_text_contents() == ["great", "awful"]
 
 
-def test_lambda_is_explained_and_its_slider_needs_no_request(page, opened):
+def test_lambda_is_explained_and_its_slider_gives_the_servers_answer(page, opened):
     url = opened()
     review(page, "The soup is great.", "soup: positive")
     expect(page.locator("#lambda")).to_have_value("0.25")
     expect(page.locator("#lambda-help")).to_contain_text("mood is subtracted")
     expect(page.locator("#lambda-help")).to_contain_text("answers with 0.25")
-    asked = len(page.requested)
     page.locator("#lambda").fill("2")
     expect(page.locator(".debiased .value")).to_have_text(["-0.80", "-0.15", "-0.05"])
     expect(page.locator("#marked mark.negative")).to_have_text(["soup"])
-    assert len(page.requested) == asked
+    # Once the soup is no longer praised, the clause's own praise is a finding.
+    text = "I love how the soup is great"
+    review(page, text, f"“{text}”: positive", "soup: negative")
+    page.locator("#lambda").fill("0.5")
+    expect(page.locator("#results h2")).to_have_text(["soup: positive"])
     page.goto(f"{url}/docs")
     expect(page.get_by_text("/language/:analyze-text").first).to_be_visible()
     assert all(address.startswith((url, "data:")) for address in page.requested)
@@ -156,3 +171,4 @@ def test_arabic_runs_from_right_to_left(page, opened):
     review(page, "هذا soup is great.", "soup: positive")
     line, word = (page.locator(name).bounding_box() for name in ("#marked", "#marked .aspect"))
     assert word["x"] > line["x"] + line["width"] / 2
+    expect(page.locator("#text")).to_have_attribute("dir", "rtl")

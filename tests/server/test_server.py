@@ -122,11 +122,12 @@ def test_the_documented_programs_print_what_the_docs_say(serve, nlp, monkeypatch
     assert capsys.readouterr().out == printed
 
 
-def test_the_containers_health_check_tells_a_healthy_server(url):
+def test_the_containers_health_check_tells_a_healthy_server(url, tmp_path):
     dockerfile = (ROOT / "Dockerfile").read_text()
     [command] = re.findall(r"^HEALTHCHECK .* CMD (.*)", dockerfile, re.MULTILINE)
-    assert "'127.0.0.1', 8000" in command
-    command = command.replace("8000", url.rpartition(":")[2])
-    for path, code in (("/health", 0), ("/absent", 1)):
+    port, given = url.rpartition(":")[2], tmp_path / "cmdline"
+    command = command.replace("/proc/1/cmdline", given.as_posix())
+    for path, option, code in (("/health", "--port\0", 0), ("/absent", "--port=", 1)):
+        given.write_text(f"arde\0serve\0{option}{port}\0")
         _, *arguments = json.loads(command.replace("/health", path))
         assert subprocess.run([sys.executable, *arguments]).returncode == code

@@ -4,6 +4,7 @@ import ipaddress
 import os
 import socket
 import sys
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Option
@@ -31,6 +32,9 @@ def serve(
     topics: options.Topics = None,
     host: str = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    allow_host: Annotated[
+        list[str] | None, Option(help="A further name that Host may hold, such as a proxy's.")
+    ] = None,
     max_body: Annotated[
         int, Option(min=1, help="Bytes.", rich_help_panel=_LIMITS)
     ] = _DEFAULTS.max_body,
@@ -49,8 +53,14 @@ def serve(
 
     from arde.scorers.onnx import usable_cores
     from arde.server.app import create_app
+    from arde.server.hosts import host_name
     from arde.server.protocol import BoundedProtocol
 
+    for name in allow_host or ():
+        if not host_name(name):
+            raise ArdeError(
+                f"--allow-host is {name!r}. Give a bare name, such as arde.example.com."
+            )
     settings = ServerSettings(
         max_body=max_body,
         max_texts=max_texts,
@@ -70,6 +80,8 @@ def serve(
     # Accepted connections inherit this; without it each small answer waits for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     address, port = listener.getsockname()[:2]
+    if allow_host or ipaddress.ip_address(address).is_loopback:
+        settings = replace(settings, hosts=(host, *(allow_host or ())))
     if warning := exposure_warning(address, settings.token):
         say(warning)
     say(f"Listening on http://{f'[{address}]' if ':' in address else address}:{port}")

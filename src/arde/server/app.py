@@ -23,6 +23,7 @@ from arde.server.service import Service
 from arde.server.settings import ServerSettings
 
 _PAGE = Path(__file__).with_name("page")
+_NOT_FOUND = "This route is not served here. /docs lists those that are, with their versions."
 _PAGE_POLICY = (
     "default-src 'none'; connect-src 'self'; img-src data:; style-src 'self'; script-src 'self'"
 )
@@ -45,7 +46,8 @@ def create_app(analyzer: Analyzer, settings: ServerSettings) -> FastAPI:
     @app.exception_handler(HTTPException)
     async def unserved(request: Request, error: HTTPException) -> Response:
         headers = dict(error.headers or {})
-        return refuse(request, RefusalError(error.status_code, error.detail, headers=headers))
+        message = _NOT_FOUND if error.status_code == 404 else error.detail
+        return refuse(request, RefusalError(error.status_code, message, headers=headers))
 
     @app.get("/health")
     async def health() -> dict[str, str]:

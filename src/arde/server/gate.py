@@ -1,4 +1,4 @@
-"""What a request must pass before any work: the token, a place in the queue, and the size limit."""
+"""What a request must pass before any work: its host, the token, the queue and the size limit."""
 
 import asyncio
 import logging
@@ -11,6 +11,7 @@ from starlette.websockets import WebSocketClose
 from arde.server.access import holds_token, is_open
 from arde.server.bodies import check_size
 from arde.server.dialects import refuse, route_path
+from arde.server.hosts import has_local_host
 from arde.server.metrics import Metrics
 from arde.server.refusals import RefusalError
 from arde.server.settings import ServerSettings
@@ -19,6 +20,10 @@ log = logging.getLogger(__name__)
 
 METRICS = "/metrics"
 _CLIENT_GONE = 499  # as nginx counts it
+_FOREIGN_HOST = (
+    "The Host header does not name this machine. Use 127.0.0.1 or localhost. For a proxy that "
+    "passes its own name on, start the server with that name as an allowed host."
+)
 _NO_TOKEN = (
     "The token is missing or wrong. Send the server's ARDE_TOKEN as 'Authorization: Bearer TOKEN', "
     "as Azure's key, or as AWS's key id and secret."
@@ -39,6 +44,9 @@ class Gate:
         if scope["type"] != "http":
             return await WebSocketClose()(scope, receive, send)
         request, started = Request(scope, receive), time.perf_counter()
+        hosts = self.settings.hosts
+        if hosts is not None and not has_local_host(request.headers, hosts):
+            return await refuse(request, RefusalError(403, _FOREIGN_HOST))(scope, receive, send)
         route = request.method, route_path(request)
         if is_open(*route):
             return await self.app(scope, receive, send)

@@ -1,16 +1,17 @@
 """Our own route, which answers with result records."""
 
 import re
+import sys
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 from starlette.requests import Request
 from starlette.responses import Response
 
 from arde.core.errors import ArdeError
 from arde.core.record import Record, encode, make_record
 from arde.server.bodies import parse
-from arde.server.openapi import JSON, Operation
+from arde.server.openapi import EXAMPLE_TEXT, JSON, Operation
 from arde.server.refusals import RefusalError
 from arde.server.service import Service, Share
 from arde.server.settings import MAX_ASPECTS
@@ -23,7 +24,7 @@ _ASPECTS = Meta(
     max_length=MAX_ASPECTS,
     description="Terms or [start, end] spans, for every text. Default: find them all.",
 )
-_EXAMPLE = Meta(examples=[{"text": "Great food, slow service."}])
+_LAMBDA = Meta(ge=0, le=sys.float_info.max, description="Default: the server's own.")
 _REFUSALS = {
     "400": "The body cannot be read.",
     "401": "The token is missing or wrong.",
@@ -41,6 +42,7 @@ class AnalyzeRequest(Struct, forbid_unknown_fields=True):
     text: str | None = None
     texts: Annotated[list[Any], _TEXTS] | None = None
     aspects: Annotated[list[str | tuple[int, int]], _ASPECTS] | None = None
+    lambda_: Annotated[float, _LAMBDA] | None = field(default=None, name="lambda")
 
 
 class AnalyzeResponse(Struct):
@@ -62,12 +64,15 @@ def operations(service: Service) -> list[Operation]:
         body = await request.body()
 
         def work(share: Share) -> bytes:
-            texts, wanted = _read(body, service.settings.max_texts)
+            asked = parse(body, AnalyzeRequest, status=422)
+            texts, wanted = _read(asked, service.settings.max_texts)
+            lambda_ = nlp.lambda_ if asked.lambda_ is None else asked.lambda_
+            share.use_lambda(lambda_)
             lines = []
             for row, result in enumerate(share.analyze(texts, wanted), 1):
                 outcome = str(result) if isinstance(result, ArdeError) else result
                 text = texts[row - 1] if isinstance(texts[row - 1], str) else ""
-                lines.append(encode(make_record(nlp.model, nlp.lambda_, row, text, {}, outcome)))
+                lines.append(encode(make_record(nlp.model, lambda_, row, text, {}, outcome)))
             return b'{"results": [' + b",".join(lines) + b"]}"
 
         return Response(await service.run(request, work), media_type=JSON)
@@ -78,7 +83,8 @@ def operations(service: Service) -> list[Operation]:
             name="analyze_v1_analyze_post",
             endpoint=analyze,
             tag="arde",
-            bodies=[Annotated[AnalyzeRequest, _EXAMPLE]],
+            bodies=[AnalyzeRequest],
+            example={"text": EXAMPLE_TEXT},
             answers=[AnalyzeResponse],
             error=Problem,
             refusals=_REFUSALS,
@@ -86,9 +92,8 @@ def operations(service: Service) -> list[Operation]:
     ]
 
 
-def _read(body: bytes, most: int) -> tuple[list[Any], list[Wanted] | None]:
+def _read(asked: AnalyzeRequest, most: int) -> tuple[list[Any], list[Wanted] | None]:
     """Return a body's texts, and the aspects wanted from them."""
-    asked = parse(body, AnalyzeRequest, status=422)
     if (asked.text is None) == (asked.texts is None):
         raise RefusalError(422, "Give either 'text' or 'texts'.")
     texts = [asked.text] if asked.texts is None else asked.texts

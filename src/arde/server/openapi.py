@@ -12,6 +12,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 JSON = "application/json"
+EXAMPLE_TEXT = "Great food, slow service."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +24,7 @@ class Operation:
     endpoint: Callable[[Request], Awaitable[Response]]
     tag: str
     bodies: Sequence[object]
+    example: Mapping[str, object] | None  # None for a binary body, which /docs takes as a file
     answers: Sequence[object]
     error: type
     refusals: Mapping[str, str]  # the meaning of each status, or of "default"
@@ -33,7 +35,7 @@ class Operation:
 def describe(document: dict[str, Any], operation: Operation, secured: bool) -> None:
     """Add an operation, and the schemas that it refers to, to an OpenAPI document."""
 
-    def content(shapes: Sequence[object], media_types: Sequence[str]) -> dict[str, object]:
+    def content(shapes: Sequence[object], media_types: Sequence[str]) -> dict[str, Any]:
         schemas, components = msgspec.json.schema_components(
             shapes, ref_template="#/components/schemas/{name}"
         )
@@ -45,6 +47,9 @@ def describe(document: dict[str, Any], operation: Operation, secured: bool) -> N
         return {"description": description, "content": content(shapes, operation.media_types[:1])}
 
     body = content(operation.bodies, operation.media_types)
+    as_file = {"schema": {"type": "string", "format": "binary"}}
+    for name, typed in body.items():
+        body[name] = typed | {"example": operation.example} if operation.example else as_file
     refusals = {key: response(text, [operation.error]) for key, text in operation.refusals.items()}
     document["paths"].setdefault(operation.path, {})["post"] = {
         "tags": [operation.tag],

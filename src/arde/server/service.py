@@ -28,6 +28,10 @@ class Share:
         self._analyzer = object.__new__(type(analyzer))
         vars(self._analyzer).update(vars(analyzer), scorer=scorer)
 
+    def use_lambda(self, lambda_: float) -> None:
+        if lambda_ != self._analyzer.lambda_:  # a calibration holds for one λ alone
+            vars(self._analyzer).update(lambda_=lambda_, _calibration=None)
+
     def analyze(
         self, texts: Sequence[object], wanted: list[Wanted] | None = None
     ) -> Iterator[Document | ArdeError]:

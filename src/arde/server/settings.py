@@ -14,4 +14,6 @@ class ServerSettings:
     # These start a short request at once, and fill a core whose worker waits for the GIL.
     spare_workers: int = 0
     body_seconds: float = 30
+    # The names beside this machine's own that Host may hold. None takes any.
+    hosts: tuple[str, ...] | None = None
     token: str | None = field(default=None, repr=False)

@@ -4,9 +4,18 @@ import re
 from bisect import bisect_right
 from statistics import fmean
 
+from babel import Locale
+
 from arde.core.types import LABELS, Aspect, Document, Finding, Sentiment, Span
 from arde.server.azure.offsets import Ruler
-from arde.server.azure.wire import Assessment, DocumentResult, Relation, Sentence, Target
+from arde.server.azure.wire import (
+    Assessment,
+    DetectedLanguage,
+    DocumentResult,
+    Relation,
+    Sentence,
+    Target,
+)
 from arde.server.overall import Evidence, highest, strength
 from arde.text.cleaning import clean
 from arde.text.sentences import sentences
@@ -37,6 +46,12 @@ def document_result(
             sentence.targets, sentence.assessments = _mine(cleaned, aspects, ruler, path)
         judged.append(sentence)
     return DocumentResult(name, *_whole(judged), judged, warnings=[])
+
+
+def detected_language(code: str | None) -> DetectedLanguage:
+    if code is None:
+        return DetectedLanguage("(Unknown)", "(Unknown)", 0.0)
+    return DetectedLanguage(Locale("en").languages.get(code, code), code, 1.0)
 
 
 def _whole(judged: list[Sentence]) -> tuple[str, dict[str, float]]:

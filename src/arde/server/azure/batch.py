@@ -7,7 +7,7 @@ from math import ceil
 from arde.core.errors import ArdeError, shorten
 from arde.core.types import Document
 from arde.server.azure import wire
-from arde.server.azure.answers import document_result
+from arde.server.azure.answers import detected_language, document_result
 from arde.server.azure.offsets import DEFAULT_UNIT, UNITS, count_graphemes
 from arde.server.refusals import RefusalError
 from arde.server.service import Service, Share
@@ -16,6 +16,7 @@ MAX_DOCUMENTS = 10
 MAX_GRAPHEMES = 5120
 _TRANSACTION_GRAPHEMES = 1000
 BAD_VALUE = "InvalidParameterValue"
+_DETECT = "auto"  # any other language is the caller's word, which beats the detector's guess
 _BAD_DOCUMENT, _BAD_LANGUAGE = "InvalidDocument", "UnsupportedLanguageCode"
 
 
@@ -40,6 +41,8 @@ def results(
             continue
         ruler = UNITS[unit](outcome.text)
         result = document_result(str(given.id), len(answered), outcome, ruler, mining)
+        if given.language == _DETECT:
+            result.detected_language = detected_language(outcome.language)
         if statistics:
             size = count_graphemes(outcome.text, MAX_GRAPHEMES)
             result.statistics = wire.DocumentStatistics(size, ceil(size / _TRANSACTION_GRAPHEMES))
@@ -69,11 +72,11 @@ def _outcomes(
 ) -> Iterator[Document | wire.ErrorDetail]:
     faults = [_fault(share, document) for document in documents]
     results = share.analyze([d.text for d, f in zip(documents, faults, strict=True) if not f])
-    for fault in faults:
+    for given, fault in zip(documents, faults, strict=True):
         result = fault or next(results)
         if isinstance(result, ArdeError):
             result = wire.detail("InternalServerError", None, str(result))
-        elif isinstance(result, Document) and not result.readable:
+        elif isinstance(result, Document) and given.language == _DETECT and not result.readable:
             result = _invalid(_BAD_LANGUAGE, str(share.language_fault(result.language)))
         yield result
 
@@ -84,7 +87,7 @@ def _fault(share: Share, document: wire.InputDocument) -> wire.ErrorDetail | Non
     if count_graphemes(document.text, MAX_GRAPHEMES + 1) > MAX_GRAPHEMES:
         message = f"The document is over {MAX_GRAPHEMES:,} text elements. Split it."
         return _invalid(_BAD_DOCUMENT, message)
-    unread = share.language_fault(None if document.language == "auto" else document.language)
+    unread = share.language_fault(None if document.language == _DETECT else document.language)
     return _invalid(_BAD_LANGUAGE, unread) if unread else None
 
 

@@ -1,4 +1,4 @@
-"""Azure's two routes."""
+"""Azure's routes."""
 
 from dataclasses import replace
 
@@ -11,12 +11,13 @@ from arde.server.azure import wire
 from arde.server.azure.batch import BAD_VALUE, results
 from arde.server.azure.offsets import UNITS
 from arde.server.bodies import check_size, parse
-from arde.server.openapi import JSON, Operation
+from arde.server.openapi import EXAMPLE_TEXT, JSON, Operation
 from arde.server.refusals import RefusalError
 from arde.server.service import Service, Share
 
 MAX_BODY = 2**20
 _BAD_BODY = "InvalidRequestBodyFormat"
+_DOCUMENTS = {"documents": [{"id": "1", "language": "en", "text": EXAMPLE_TEXT}]}
 
 
 def operations(service: Service) -> list[Operation]:
@@ -37,7 +38,7 @@ def operations(service: Service) -> list[Operation]:
         return Response(await service.run(request, work), media_type=JSON)
 
     async def sentiment(request: Request) -> Response:
-        """The same, as version 3.1 asks for it."""
+        """The same, as versions 3.0 and 3.1 ask for it."""
         body, statistics = await _body(request), _flag(request, "showStats")
         unit = request.query_params.get("stringIndexType")
         parameters = wire.Parameters(_flag(request, "opinionMining"), unit)
@@ -55,6 +56,11 @@ def operations(service: Service) -> list[Operation]:
         endpoint=analyze_text,
         tag="Azure AI Language",
         bodies=[wire.SentimentTask],
+        example={
+            "kind": "SentimentAnalysis",
+            "parameters": {"opinionMining": True},
+            "analysisInput": _DOCUMENTS,
+        },
         answers=[wire.SentimentTaskResult],
         error=wire.AzureError,
         refusals={"default": "Azure's error."},
@@ -67,10 +73,14 @@ def operations(service: Service) -> list[Operation]:
         name="azure_v3_1",
         endpoint=sentiment,
         bodies=[wire.AnalysisInput],
+        example=_DOCUMENTS,
         answers=[wire.SentimentResults],
         parameters=[_query("opinionMining", type="boolean"), show_stats, unit],
     )
-    return [current, older]
+    oldest = replace(
+        older, path="/text/analytics/v3.0/sentiment", name="azure_v3_0", parameters=[show_stats]
+    )
+    return [current, older, oldest]
 
 
 def _query(name: str, **schema: object) -> dict[str, object]:

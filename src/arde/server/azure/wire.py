@@ -1,8 +1,8 @@
 """Azure's messages."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Struct, field
 from starlette.responses import Response
 
 from arde.core.record import encode
@@ -12,6 +12,7 @@ PREFIXES = ("/language/", "/text/analytics/")
 # For each of our own statuses, Azure's status and outer code.
 _ERRORS = {
     401: (401, "Unauthorized"),
+    403: (403, "Forbidden"),
     404: (404, "NotFound"),
     408: (408, "Timeout"),
     500: (500, "InternalServerError"),
@@ -26,8 +27,8 @@ class _Message(Struct, rename="camel", omit_defaults=True):
 
 class InputDocument(_Message):
     id: str | int
-    text: Annotated[str, Meta(examples=["Great food, slow service."])] | None
-    language: Annotated[str, Meta(examples=["en"])] | None = None
+    text: str | None
+    language: str | None = None
 
 
 class AnalysisInput(_Message):
@@ -36,7 +37,7 @@ class AnalysisInput(_Message):
 
 class Parameters(_Message):
     opinion_mining: bool | None = None
-    string_index_type: Annotated[str, Meta(examples=["UnicodeCodePoint"])] | None = None
+    string_index_type: str | None = None
 
 
 class SentimentTask(_Message):
@@ -100,6 +101,12 @@ class DocumentStatistics(_Message):
     transactions_count: int
 
 
+class DetectedLanguage(_Message):
+    name: str
+    iso6391_name: str
+    confidence_score: float
+
+
 class DocumentResult(_Message):
     id: str
     sentiment: str
@@ -107,6 +114,7 @@ class DocumentResult(_Message):
     sentences: list[Sentence]
     warnings: list[InnerError]
     statistics: DocumentStatistics | None = None
+    detected_language: DetectedLanguage | None = None
 
 
 class RequestStatistics(_Message):

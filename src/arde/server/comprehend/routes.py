@@ -12,7 +12,7 @@ from arde.core.errors import ArdeError, shorten
 from arde.core.types import Document
 from arde.server.bodies import parse
 from arde.server.comprehend import answers, wire
-from arde.server.openapi import JSON, Operation
+from arde.server.openapi import EXAMPLE_TEXT, JSON, Operation
 from arde.server.refusals import RefusalError
 from arde.server.service import Service, Share
 from arde.text.cleaning import encodable
@@ -45,12 +45,12 @@ def operations(service: Service) -> list[Operation]:
         return wire.reply(await service.run(request, work), as_cbor)
 
     async def in_json(request: Request) -> Response:
-        """The operation that X-Amz-Target names."""
+        """The operation that X-Amz-Target names. A batch reads TextList, and the others Text."""
         target = request.headers.get(wire.TARGET, "")
         return await call(request, target.removeprefix(f"{wire.SERVICE}."), as_cbor=False)
 
     async def in_cbor(request: Request) -> Response:
-        """The same, for the SDKs that speak CBOR."""
+        """The same body in CBOR, for the SDKs that speak it. To try it here, choose a file."""
         return await call(request, request.path_params["operation"], as_cbor=True)
 
     targets = {"type": "string", "enum": [f"{wire.SERVICE}.{name}" for name in _OPERATIONS]}
@@ -61,6 +61,8 @@ def operations(service: Service) -> list[Operation]:
         endpoint=in_json,
         tag="Amazon Comprehend",
         bodies=[wire.DetectRequest, wire.BatchDetectRequest],
+        # /docs chooses the operation apart from the body, so this one suits them all.
+        example={"Text": EXAMPLE_TEXT, "TextList": [EXAMPLE_TEXT], "LanguageCode": "en"},
         answers=[wire.Detected, wire.BatchDetected],
         error=wire.ComprehendError,
         refusals={"default": "Comprehend's error."},
@@ -72,6 +74,7 @@ def operations(service: Service) -> list[Operation]:
         path=wire.CBOR_PREFIX + "{operation}",
         name="comprehend_cbor",
         endpoint=in_cbor,
+        example=None,
         parameters=[{"name": "operation", "in": "path", "required": True, "schema": names}],
         media_types=[wire.CBOR_TYPE],
     )
@@ -102,27 +105,23 @@ def _batch(
 
 def _documents(share: Share, texts: list[str], language: str) -> Iterator[Document | RefusalError]:
     """Yield each text's document, or the error that it would get if it were sent alone."""
+    # The language is the caller's word, which beats the detector's guess.
     unread = share.language_fault(language)
     if unread:
         raise RefusalError(400, unread, code=wire.UNSUPPORTED)
-    faults = [_size_fault(text) for text in texts]
-    results = share.analyze([text for text, fault in zip(texts, faults, strict=True) if not fault])
-    for fault in faults:
-        result = fault or next(results)
+    for index, text in enumerate(texts):
+        _check_size(text, "The text" if len(texts) == 1 else f"The text at index {index}")
+    results = share.analyze([text for text in texts if text])
+    empty = RefusalError(400, "The text is empty. Leave it out.", code=wire.INVALID)
+    for text in texts:
+        result = next(results) if text else empty
         if isinstance(result, ArdeError):
             result = RefusalError(500, str(result), code=wire.INTERNAL)
-        elif isinstance(result, Document) and not result.readable:
-            result = RefusalError(
-                400, str(share.language_fault(result.language)), code=wire.UNSUPPORTED
-            )
         yield result
 
 
-def _size_fault(text: str) -> RefusalError | None:
+def _check_size(text: str, name: str) -> None:
     size = len(encodable(text).encode())
     if size > MAX_TEXT_BYTES:
-        message = f"The text has {size:,} bytes, and the limit is {MAX_TEXT_BYTES:,}. Split it."
-        return RefusalError(400, message, code=wire.TOO_LONG)
-    return (
-        None if size else RefusalError(400, "The text is empty. Leave it out.", code=wire.INVALID)
-    )
+        message = f"{name} has {size:,} bytes, and the limit is {MAX_TEXT_BYTES:,}. Split it."
+        raise RefusalError(400, message, code=wire.TOO_LONG)

@@ -24,6 +24,7 @@ INTERNAL = "InternalServerException"
 # For each of our own statuses, Comprehend's status and error.
 _ERRORS = {
     401: (401, "UnrecognizedClientException"),
+    403: (403, "AccessDeniedException"),
     404: (404, "UnknownOperationException"),
     408: (408, "RequestTimeoutException"),
     413: (400, TOO_LONG),
@@ -32,11 +33,11 @@ _ERRORS = {
     503: (429, "TooManyRequestsException"),
 }
 
-_Language = Annotated[str, Meta(min_length=1, examples=["en"])]
+_Language = Annotated[str, Meta(min_length=1)]
 
 
 class DetectRequest(Struct, rename="pascal"):
-    text: Annotated[str, Meta(examples=["Great food, slow service."])]
+    text: str
     language_code: _Language
 
 

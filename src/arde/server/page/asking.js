@@ -1,20 +1,20 @@
 // Asking the server as the user types. What is on screen always answers what is in the fields.
 
 import { cards, markedText } from "./drawing.js";
+import { directionOf, termsOf } from "./fields.js";
 import { Review } from "./review.js";
 
 const PAUSE_MS = 300;
 const byId = (id) => document.getElementById(id);
 const languages = new Intl.DisplayNames("en", { type: "language" });
-let review, part, ownLambda, timer, pending;
+let review, part, lambda, timer, pending;
 
 function tell(message, failed = false) {
   Object.assign(byId("status"), { textContent: message, className: failed ? "failed" : "" });
 }
 
 function draw() {
-  const lambda = Number(byId("lambda").value);
-  byId("shown").textContent = lambda;
+  byId("shown").textContent = lambda ?? 0;
   byId("answer").hidden = !review;
   byId("marked").replaceChildren(...(review ? markedText(review, part, lambda) : []));
   byId("results").replaceChildren(...(review ? cards(review, part, lambda) : []));
@@ -37,13 +37,13 @@ function summary({ findings, not_mentioned: missing, readable, language }) {
 }
 
 async function fetchRecord(signal) {
-  const terms = byId("aspects").value.split(",").map((term) => term.trim()).filter(Boolean);
+  const terms = termsOf(byId("aspects").value);
   const token = byId("token").value.trim();
   const bytes = String.fromCharCode(...new TextEncoder().encode(token)); // a header holds no more
   const response = await fetch("v1/analyze", {
     method: "POST",
     headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${bytes}` }) },
-    body: JSON.stringify({ text: byId("text").value, aspects: terms.length ? terms : null }),
+    body: JSON.stringify({ text: byId("text").value, aspects: terms.length ? terms : null, lambda }),
     signal,
   }).catch(() => {
     throw new Error("The server cannot be reached. Check that it is running, and type again.");
@@ -62,28 +62,42 @@ async function ask(signal) {
   try {
     const record = await fetchRecord(signal);
     if (signal.aborted) return;
-    if (ownLambda === undefined) {
-      ownLambda = record.lambda;
-      Object.assign(byId("lambda"), { max: Math.max(2, ownLambda), value: ownLambda });
-      byId("own-lambda").textContent = `This server answers with ${ownLambda}.`;
+    if (lambda === undefined) {
+      lambda = record.lambda;
+      Object.assign(byId("lambda"), { max: Math.max(2, lambda), value: lambda });
+      byId("own-lambda").textContent = `This server answers with ${lambda}.`;
     }
-    [review, part] = [new Review(record), 0];
+    [review, part] = [new Review(record), review ? part : 0];
     tell(summary(record), !record.readable);
     draw();
   } catch (error) {
-    if (!signal.aborted) tell(error.message, true);
+    if (signal.aborted) return;
+    review = undefined;
+    draw();
+    tell(error.message, true);
   }
 }
 
 // Closing the request in flight makes the server drop its work, so analyses never pile up.
-function restart() {
+function askSoon() {
   clearTimeout(timer);
   pending?.abort();
-  review = undefined;
   draw();
   tell("Analysing…");
   pending = new AbortController();
   timer = setTimeout(() => (byId("text").value.trim() ? ask(pending.signal) : tell("Type a review above.")), PAUSE_MS);
+}
+
+function restart() {
+  review = undefined;
+  for (const field of [byId("text"), byId("aspects")]) field.dir = directionOf(field.value);
+  askSoon();
+}
+
+// λ also decides which opinions with no aspect are findings, and only the server can tell that.
+function slide() {
+  lambda = Number(byId("lambda").value);
+  askSoon();
 }
 
 function turn(by) {
@@ -92,7 +106,7 @@ function turn(by) {
 }
 
 for (const id of ["text", "aspects", "token"]) byId(id).addEventListener("input", restart);
-byId("lambda").addEventListener("input", draw);
+byId("lambda").addEventListener("input", slide);
 byId("previous").addEventListener("click", () => turn(-1));
 byId("next").addEventListener("click", () => turn(1));
 // After Back, the browser refills the fields only once the page has loaded.

@@ -10,18 +10,19 @@ function el(tag, className, ...children) {
 }
 
 // Returns a finding's sentiment at this λ, and its scores. Only an aspect's depend on λ.
-function judge({ aspect, sentiment }, lambda) {
+// Until the server has answered for this λ, the label is worked out from rounded figures.
+function judge(review, { aspect, sentiment }, lambda) {
   if (!aspect) return { label: sentiment };
   const { normal, context } = aspect;
   const scores = Object.fromEntries(LABELS.map((label) => [label, normal[label] - lambda * context[label]]));
   const [label] = [...LABELS].sort((a, b) => scores[b] - scores[a] || normal[b] - normal[a]);
-  return { label, scores };
+  return { label: lambda === review.record.lambda ? sentiment : label, scores };
 }
 
 export function markedText(review, part, lambda) {
   const clauses = [], opinions = [], aspects = [];
   for (const finding of review.findingsOf(part)) {
-    const { label } = judge(finding, lambda), { aspect } = finding;
+    const { label } = judge(review, finding, lambda), { aspect } = finding;
     if (aspect) {
       aspects.push({ ...aspect, style: `aspect ${label}` });
       opinions.push(...aspect.opinions.map((opinion) => ({ ...opinion, style: `opinion ${label}` })));
@@ -45,7 +46,7 @@ function bars(name, values) {
 }
 
 function card(review, finding, lambda) {
-  const { label, scores } = judge(finding, lambda), { aspect } = finding;
+  const { label, scores } = judge(review, finding, lambda), { aspect } = finding;
   const opinions = aspect?.opinions.map((opinion) => `“${review.words(opinion)}”`) ?? [];
   const notes = [
     !aspect && `Names no aspect · ${Math.round(100 * finding.confidence)}% confidence`,
