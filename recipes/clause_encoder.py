@@ -1,9 +1,7 @@
 """Train and export the clause encoder, with which themes and problems are found."""
 
 import argparse
-import re
 import time
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -12,17 +10,13 @@ import torch
 from clause_network import ClauseNetwork, tokenizer
 from fault_data import trades
 from fault_training import train
-from feedback_data import lines_of
-from real_reviews import real_reviews
 from sklearn.metrics import roc_auc_score
 
-from arde.codebook.encoder import FOLDER, Graph, unit
-from arde.codebook.segments import Phrase
+from arde.codebook.names import FOLDER
 from arde.graphs.quantise import Precision, with_weights
 from arde.models.graph import trace
 
 EPOCHS = 3
-LEAST_COUNT = 3
 
 
 def export(network, folder):
@@ -31,18 +25,6 @@ def export(network, folder):
     onnx.save(with_weights(trace(network), weights, Precision.INT8), folder / "model.onnx")
     network.encoder.set_attn_implementation("sdpa")
     tokenizer().save(str(folder / "tokenizer.json"), pretty=False)
-
-
-def write_words(folder):
-    """Write the words of English reviews, and the direction that unrelated words share."""
-    texts = lines_of("dmaste-unlabelled/*.txt")
-    texts += [text for own in real_reviews().values() for text in own]
-    seen = Counter(word for text in texts for word in re.findall(r"\b[a-z]+\b", text.lower()))
-    words = sorted(word for word, count in seen.items() if count >= LEAST_COUNT)
-    (folder / "words.txt").write_text(" ".join(words) + "\n")
-    graph = Graph(folder)
-    common = unit(np.mean([graph.run(Phrase(word))[0] for word in words[::20]], axis=0))
-    np.save(folder / "common.npy", common)
 
 
 @torch.no_grad()
@@ -100,7 +82,6 @@ def main():
         lambda states: show_development(states, development),
     )
     export(network, given.output)
-    write_words(given.output)
 
 
 if __name__ == "__main__":

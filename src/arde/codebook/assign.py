@@ -59,7 +59,7 @@ class Prototypes:
             own = [book.themes[id] for id in ids]
             themes.append((ids, kind.of(own, book.options, embeddings, config)))
         centres = [
-            unit(embeddings.of_texts(problem.prototype).fault.sum(axis=0))
+            unit(embeddings.faults_of(problem.prototype).sum(axis=0))
             for problem in book.problems.values()
         ]
         holders = {None: book.options, **book.problems}
@@ -70,7 +70,7 @@ class Prototypes:
             themes=themes,
             centres=np.array(centres).reshape(-1, WIDTH),
             pins={key: id for key, (id, _) in pins.items()},
-            pin_vectors=embeddings.of_texts(pin for _, pin in pins.values()).fault,
+            pin_vectors=embeddings.faults_of(pin for _, pin in pins.values()),
         )
 
 

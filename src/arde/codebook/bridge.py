@@ -10,7 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
-from arde.codebook.encoder import Encoder, Graph, Vectors, english_encoder, unit
+from arde.codebook.encoder import (
+    Encoder,
+    Graph,
+    Vectors,
+    english_encoder,
+    toward_known_faults,
+    unit,
+)
 from arde.codebook.english import is_foreign
 from arde.codebook.segments import Phrase
 from arde.core import manifest
@@ -67,7 +74,7 @@ class BridgedEncoder:
         hidden = np.append(read, np.maximum(affine(read, maps["hidden"]), 0))
         return Vectors(
             topic=unit(affine(read, maps["topic"])),
-            fault=unit(affine(hidden, maps["fault"])),
+            fault=toward_known_faults(unit(affine(hidden, maps["fault"]))),
             judgements=(1 + np.tanh(affine(hidden, maps["judgements"]) / 2)) / 2,
         )
 

@@ -21,12 +21,15 @@ class Coder:
 
     @staticmethod
     def of(book: Codebook, encoder: Encoder, threads: int | None = 1) -> "Coder":
-        return Coder(Prototypes.of(book, Embeddings(encoder, threads)), encoder)
+        return Coder(
+            Prototypes.of(book, Embeddings(encoder, book.options.subjects, threads)), encoder
+        )
 
     def coded(self, findings: Sequence[Finding], cleaned: str) -> list[Finding]:
         segments = segments_of(findings, mask(cleaned))
-        codes = assign(self.prototypes, segments, Embeddings(self.encoder))
-        labels = (labels_of(self.prototypes.book, code) for code in codes)
+        book = self.prototypes.book
+        codes = assign(self.prototypes, segments, Embeddings(self.encoder, book.options.subjects))
+        labels = (labels_of(book, code) for code in codes)
         return [
             replace(f, **own._asdict(), aspect=f.aspect and replace(f.aspect, topic=own.topic))
             for f, own in zip(findings, labels, strict=True)

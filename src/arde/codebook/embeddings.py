@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from arde.codebook.encoder import WIDTH, Encoder, Vectors
-from arde.codebook.segments import Phrase, phrase_of_text
+from arde.codebook.segments import Phrase, phrase_of_text, without_words
 from arde.core.types import Array, Progress
 from arde.scorers.onnx import usable_cores
 
@@ -15,10 +15,13 @@ _LEAST_SHARED = 16  # fewer are not worth a second thread
 
 
 class Embeddings:
-    def __init__(self, encoder: Encoder, threads: int | None = 1) -> None:
-        """None is as many threads as there are cores."""
-        self.encoder, self._threads = encoder, threads
+    def __init__(
+        self, encoder: Encoder, subjects: Sequence[str] = (), threads: int | None = 1
+    ) -> None:
+        """`subjects` are words that the encoder is not shown. No `threads` is one for each core."""
+        self.encoder, self.subjects, self._threads = encoder, list(subjects), threads
         self._rows: dict[Phrase, Array] = {}
+        self._by_text: dict[str, Phrase] = {}
 
     def add(self, phrases: Iterable[Phrase], progress: Progress | None = None) -> None:
         new = [phrase for phrase in dict.fromkeys(phrases) if phrase not in self._rows]
@@ -28,6 +31,7 @@ class Embeddings:
                 part = new[start : start + _STEP]
                 rows = (pool.map if workers > 1 else map)(self._encode, part)
                 self._rows.update(zip(part, rows, strict=True))
+                self._by_text.update((" ".join(phrase.text.split()), phrase) for phrase in part)
                 if progress:
                     progress((start + len(part)) / len(new))
 
@@ -35,7 +39,9 @@ class Embeddings:
         self.add(map(phrase_of_text, texts))
 
     def _encode(self, phrase: Phrase) -> Array:
-        return np.concatenate(self.encoder.encode(phrase)).astype(np.float16)
+        return np.concatenate(self.encoder.encode(without_words(phrase, self.subjects))).astype(
+            np.float16
+        )
 
     def of(self, phrases: Sequence[Phrase]) -> Vectors:
         self.add(phrases)
@@ -44,3 +50,8 @@ class Embeddings:
 
     def of_texts(self, texts: Iterable[str]) -> Vectors:
         return self.of([phrase_of_text(text) for text in texts])
+
+    def faults_of(self, texts: Iterable[str]) -> Array:
+        """Return fault vectors, which no aspect changes, so a finding's serves for its text."""
+        phrases = map(phrase_of_text, texts)
+        return self.of([self._by_text.get(phrase.text, phrase) for phrase in phrases]).fault

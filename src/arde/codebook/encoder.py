@@ -10,16 +10,16 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from tokenizers import Tokenizer
 
+from arde.codebook.names import FOLDER, bundled_names
 from arde.codebook.segments import Phrase
 from arde.core.errors import ArdeError
-from arde.core.files import BUNDLED
 from arde.core.types import Array
 from arde.scorers.onnx import open_session
 
-FOLDER = BUNDLED / "clauses"
 WIDTH = 384
 ASPECT_WEIGHT = 0.3  # so that two aspects of one clause can get different themes
 _MAX_TOKENS = 512
+_PULL, _PULL_TEMPERATURE, _PULL_FAULTS = 0.6, 0.04, 32
 
 
 class Vectors(NamedTuple):
@@ -81,15 +81,28 @@ class Graph:
         return [unit(whole + ASPECT_WEIGHT * aspect), *others]
 
 
+def toward_known_faults(vector: Array) -> Array:
+    """Return a fault vector moved toward the nearest faults that the encoder learnt.
+
+    That takes out much of what is only wording.
+    """
+    known = bundled_names("faults").vectors
+    cosines = np.einsum("fw,w->f", known, vector)  # with no threads, whose sums could differ
+    nearest = np.argpartition(-cosines, _PULL_FAULTS)[:_PULL_FAULTS]
+    weights = np.exp((cosines[nearest] - cosines.max()) / _PULL_TEMPERATURE)
+    return unit(vector + _PULL * weights @ known[nearest] / weights.sum())
+
+
 class EnglishEncoder:
-    def __init__(self, folder: Path = FOLDER) -> None:
-        self._graph = Graph(folder)
+    def __init__(self) -> None:
+        self._graph = Graph(FOLDER)
         # What all short texts share, and would make any two words seem alike.
-        self._common = np.load(folder / "common.npy")
+        self._common = np.load(FOLDER / "common.npy")
 
     def encode(self, phrase: Phrase) -> Vectors:
         mean, fault, judgements = self._graph.run(phrase)
-        return Vectors(unit(mean - (mean @ self._common) * self._common), fault, judgements)
+        topic = unit(mean - (mean @ self._common) * self._common)
+        return Vectors(topic, toward_known_faults(fault), judgements)
 
 
 @cache

@@ -1,21 +1,14 @@
-"""Telling English words from brands, typos and other languages, by a list made from reviews."""
+"""Telling by its words whether a phrase is English, as most are too short for a detector."""
 
-from functools import cache
-
-from arde.codebook.encoder import FOLDER
 from arde.codebook.names import words_of
+from arde.text.english import english_words
 
 _UNKNOWN_SHARE = 0.2  # the list has some short words of other languages, and many English typos
 
 
-@cache
-def _listed() -> frozenset[str]:
-    return frozenset((FOLDER / "words.txt").read_text(encoding="utf-8").split())
-
-
 def is_known(word: str) -> bool:
     parts = word.lower().removesuffix("n't").partition("'")[0].split("-")
-    return all(part in _listed() for part in parts)
+    return all(part in english_words() for part in parts)
 
 
 def is_foreign(text: str) -> bool:

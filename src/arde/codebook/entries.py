@@ -43,6 +43,6 @@ class Problem(Entry, kw_only=True):
 
 class Options(Struct, kw_only=True):
     threshold: Annotated[float, Meta(ge=0, le=1)] | None = None  # for joining a theme
-    subjects: list[str] = []  # names of the thing reviewed, which decide no theme
+    subjects: list[str] = []  # names of the thing reviewed, which decide no group
     pins: list[str] = []  # clauses that are in no problem
     uncoded: list[str] = []  # whole reviews that a person coded with no theme

@@ -1,18 +1,18 @@
 """Finding problems among complaints and requests, each with examples and a name that is true."""
 
 import math
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from arde.codebook.assign import problem_scores
-from arde.codebook.clustering import representatives, tight_clusters
+from arde.codebook.clustering import members_of, representatives, tight_clusters
 from arde.codebook.config import Config
 from arde.codebook.corpus import Corpus
 from arde.codebook.embeddings import Embeddings
-from arde.codebook.encoder import unit
+from arde.codebook.encoder import Vectors, unit
 from arde.codebook.find_themes import distinct_short
 from arde.codebook.problem_names import modest_name, true_names
 from arde.codebook.segments import REQUEST, example_text
@@ -21,7 +21,8 @@ from arde.core.types import Array
 _MAX_CLUSTERED = 5000  # the time and memory of clustering grow with its square
 _MAX_NAMED = 300
 _REQUEST_SHARE = 2 / 3  # of a group's reviews, for it to be listed as a request
-_SPLIT_STEP, _SPLITS = 0.1, 2
+_SPLIT_STEP, _SPLITS = 0.07, 2
+_REFINEMENTS = 2
 
 
 class Group(NamedTuple):
@@ -32,8 +33,12 @@ class Group(NamedTuple):
 
 
 def least_reviews(reviews: int, request: bool) -> int:
-    """Return how many reviews a new problem needs: 2 in a small file, 5 of 2,000, 15 of 20,000."""
-    return max(1 if request else 2, math.ceil(reviews**0.5 / 10))
+    """Return how many reviews a new problem needs: 2 in a small file, 6 of 2,000, 18 of 20,000."""
+    return max(1 if request else 2, math.ceil(reviews**0.5 / 8))
+
+
+def _centres(clusters: Sequence[Array], read: Vectors) -> Array:
+    return unit(np.array([read.states_fault[own] @ read.fault[own] for own in clusters]))
 
 
 @dataclass(frozen=True)
@@ -47,12 +52,12 @@ class ProblemFinder:
         """Return the groups among these segments. Each has the members that `assign` would give."""
         stated = self.embeddings.of(self.corpus.phrases(pool)).states_fault
         clear = self.corpus.sample(pool[stated >= self.config.states_fault], _MAX_CLUSTERED)
-        candidates = self._candidates(clear, self.config.same_problem)
+        candidates = self._candidates(clear, 0)
         for attempt in range(1, _SPLITS + 1):
             groups = self._named(pool, candidates)
             if all(group.names for group in groups):
                 return groups
-            tighter = self.config.same_problem + attempt * _SPLIT_STEP
+            tighter = attempt * _SPLIT_STEP
             candidates = [
                 examples
                 for group in groups
@@ -68,12 +73,22 @@ class ProblemFinder:
                 return groups
             candidates = [group.examples for group in groups if group.names]
 
-    def _candidates(self, indices: Array, least_cosine: float) -> list[list[str]]:
+    def _candidates(self, indices: Array, strictness: float) -> list[list[str]]:
         """Return the examples of each cluster that is large enough, the largest first."""
-        vectors = self.embeddings.of(self.corpus.phrases(indices)).fault
-        clusters = [indices[own] for own in tight_clusters(vectors, least_cosine)]
-        clusters = sorted(filter(self._is_large, clusters), key=self.corpus.people, reverse=True)
-        return list(filter(None, map(self._examples, clusters)))
+        config, read = self.config, self.embeddings.of(self.corpus.phrases(indices))
+        clusters = tight_clusters(read.fault, config.same_problem + strictness)
+        for _ in range(_REFINEMENTS):
+            clusters = [own for own in clusters if self._is_large(indices[own])]
+            if not clusters:
+                return []
+            twins = tight_clusters(_centres(clusters, read), config.same_centre + strictness)
+            clusters = [np.concatenate([clusters[index] for index in own]) for own in twins]
+            scores = problem_scores(read, _centres(clusters, read), config)
+            near = np.flatnonzero(scores.max(axis=1) >= config.join_problem)
+            clusters = [near[own] for own in members_of(scores[near].argmax(axis=1))]
+        members = filter(self._is_large, (indices[own] for own in clusters))
+        examples = map(self._examples, sorted(members, key=self.corpus.people, reverse=True))
+        return list(filter(None, examples))
 
     def _examples(self, members: Array) -> list[str]:
         phrases = self.corpus.phrases(members)
@@ -96,8 +111,7 @@ class ProblemFinder:
         """Return each candidate with its segments, less the candidates that get too few."""
         if not candidates:
             return []
-        self.embeddings.add_texts(text for examples in candidates for text in examples)
-        centres = [unit(self.embeddings.of_texts(own).fault.sum(axis=0)) for own in candidates]
+        centres = [unit(self.embeddings.faults_of(own).sum(axis=0)) for own in candidates]
         read = self.embeddings.of(self.corpus.phrases(pool))
         scores = problem_scores(read, np.array(centres), self.config)
         kept = list(range(len(candidates)))

@@ -1,7 +1,5 @@
 """Finding themes among segments, each described by a few examples."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -11,24 +9,11 @@ from arde.codebook.config import Config
 from arde.codebook.corpus import Corpus
 from arde.codebook.embeddings import Embeddings
 from arde.codebook.segments import example_text
-from arde.codebook.theme_matching import without
 from arde.core.types import Array
 
 _MAX_CLUSTERED = 20_000
 _MAX_EXAMPLE = 80
 _CORE = 0.5  # the outskirts of a cluster would puzzle a reader, and draw in strangers
-_LEAST_COUNT, _LEAST_SHARE, _MOST_SUBJECTS = 3, 0.02, 4
-_INSIDE_A_CLAUSE = re.compile(r"(?<=[a-z,] )[A-Za-z]{3,30}\b")
-
-
-def find_subjects(corpus: Corpus) -> list[str]:
-    """Return the names, such as the company's, that many reviews write with a capital."""
-    seen: Counter[str] = Counter()
-    for segment, weight in zip(corpus.segments, corpus.weights.tolist(), strict=True):
-        seen.update(dict.fromkeys(_INSIDE_A_CLAUSE.findall(segment.phrase.text), weight))
-    least = max(_LEAST_COUNT, _LEAST_SHARE * corpus.reviews)
-    names = (w for w, n in seen.most_common() if w.istitle() and n >= max(least, seen[w.lower()]))
-    return sorted([name.lower() for name in names][:_MOST_SUBJECTS])
 
 
 def theme_clusters(
@@ -36,7 +21,6 @@ def theme_clusters(
     indices: Array,
     most: int,
     cohesion: float,
-    basis: Array,
     embeddings: Embeddings,
     config: Config,
 ) -> Iterator[Array]:
@@ -44,7 +28,7 @@ def theme_clusters(
     indices = corpus.sample(indices, _MAX_CLUSTERED)
     if not len(indices):
         return
-    vectors = without(basis, embeddings.of(corpus.phrases(indices)).topic)
+    vectors = embeddings.of(corpus.phrases(indices)).topic
     weights = np.sqrt(corpus.weights[indices])  # so that a stock phrase claims no theme
     clusters = broad_clusters(vectors, weights, most)
     clusters = joined(clusters, vectors, weights, config.same_theme, config.same_subject)
@@ -54,11 +38,11 @@ def theme_clusters(
 
 
 def theme_examples(
-    corpus: Corpus, members: Array, basis: Array, embeddings: Embeddings, config: Config
+    corpus: Corpus, members: Array, embeddings: Embeddings, config: Config
 ) -> list[str]:
     """Return texts that stand for these segments, short ones where there are enough."""
     phrases, count = corpus.phrases(members), config.theme_examples
-    vectors = without(basis, embeddings.of(phrases).topic)
+    vectors = embeddings.of(phrases).topic
     centre = np.average(vectors, axis=0, weights=np.sqrt(corpus.weights[members]))
     texts = [example_text(phrase.text) for phrase in phrases]
     usable = sorted(distinct_short(texts, count), key=lambda i: -float(vectors[i] @ centre))

@@ -2,16 +2,16 @@
 
 import re
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from arde.codebook.encoder import FOLDER, unit
+from arde.core.files import BUNDLED
 from arde.core.types import Array
 from arde.text.terms import fold_word
 
-NAMES = "names.npz"
+FOLDER = BUNDLED / "clauses"
+NAMES = FOLDER / "names.npz"
 _STEM = 5  # letters: "crashes" is in a clause that says "crashing"
 
 
@@ -21,11 +21,11 @@ class Names(NamedTuple):
 
 
 @cache
-def bundled_names(kind: str, folder: Path = FOLDER) -> Names:
+def bundled_names(kind: str) -> Names:
     """Return the "faults" with their fault vectors, or the "headings" with a topic vector."""
-    with np.load(folder / NAMES) as stored:
-        vectors = unit(stored[f"{kind}_vectors"].astype(np.float32))
-        return Names(stored[kind].tolist(), vectors)
+    with np.load(NAMES) as stored:
+        vectors = stored[f"{kind}_vectors"].astype(np.float32)
+        return Names(stored[kind].tolist(), vectors / np.linalg.norm(vectors, axis=1)[:, None])
 
 
 def words_of(text: str) -> list[str]:

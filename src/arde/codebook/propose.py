@@ -20,10 +20,10 @@ from arde.codebook.embeddings import Embeddings
 from arde.codebook.encoder import unit
 from arde.codebook.entries import OTHER, Entry, Problem, Theme
 from arde.codebook.find_problems import Group, ProblemFinder
-from arde.codebook.find_themes import find_subjects, theme_clusters, theme_examples
+from arde.codebook.find_themes import theme_clusters, theme_examples
 from arde.codebook.names import stems
-from arde.codebook.segments import PRAISE
-from arde.codebook.theme_matching import ThemeMatcher, subject_basis
+from arde.codebook.segments import PRAISE, phrase_of_text
+from arde.codebook.theme_matching import ThemeMatcher
 from arde.codebook.theme_names import commonest_thing, theme_names
 from arde.core.types import Array
 
@@ -38,6 +38,7 @@ def propose(
 ) -> Codebook:
     """Return a copy of the codebook, with what it lacks for this corpus."""
     draft = _Draft(Codebook.open(given), corpus, embeddings, config)
+    draft.book.options.subjects = embeddings.subjects
     if not given.themes and not given.problems:
         draft.add_stored_topics()
     if all(theme.is_own for theme in draft.book.themes.values()):
@@ -55,6 +56,7 @@ class _Draft:
         self, book: Codebook, corpus: Corpus, embeddings: Embeddings, config: Config
     ) -> None:
         self.book, self.corpus, self.embeddings, self.config = book, corpus, embeddings, config
+        self._has_found_themes = not all(theme.is_own for theme in book.themes.values())
         self._twins: dict[tuple[type, str | None, str], str] = {}  # new entries, by best name
         self._vocabulary = set().union(*(stems(s.phrase.text) for s in corpus.segments))
 
@@ -80,16 +82,13 @@ class _Draft:
             config.theme_cohesion * bool(book.themes),
             _next_round(book.themes.values()),
         )
-        if not book.themes and not book.options.subjects:
-            book.options.subjects = find_subjects(corpus)
         is_verdict = self.embeddings.of(corpus.phrases(left)).is_general >= config.general
-        basis = subject_basis(book.options.subjects, self.embeddings)
         for members in theme_clusters(
-            corpus, left[~is_verdict], config.most_themes, cohesion, basis, self.embeddings, config
+            corpus, left[~is_verdict], config.most_themes, cohesion, self.embeddings, config
         ):
             self._add_theme(members, round_)
         for members in theme_clusters(
-            corpus, left[is_verdict], _MOST_GENERAL, -1, basis, self.embeddings, config
+            corpus, left[is_verdict], _MOST_GENERAL, -1, self.embeddings, config
         ):
             self._add_theme(members, round_, general=True)
 
@@ -129,11 +128,19 @@ class _Draft:
         """Put each new problem under the theme that fits its findings, or under a new one."""
         book, config, unplaced = self.book, self.config, []
         themes = {id: t for id, t in book.themes.items() if not (t.is_own or t.general)}
+        # Themes found in this very file were made for these findings, and older ones were not.
+        least = config.parent_old_theme if self._has_found_themes else config.parent_theme
         matcher = ThemeMatcher.of(list(themes.values()), book.options, self.embeddings, config)
         for problem, group in found:
             phrases = self.corpus.phrases(self.corpus.sample(group.members, _MAX_NAMED))
-            fits = matcher.scores(phrases, self.embeddings).clip(0).mean(axis=0) if themes else []
-            if len(fits) and max(fits) >= config.parent_theme:
+            phrases.append(phrase_of_text(group.names[0]))
+            weights = [1] * (len(phrases) - 1) + [len(phrases) / 2]
+            fits = (
+                np.average(matcher.scores(phrases, self.embeddings).clip(0), 0, weights)
+                if themes
+                else []
+            )
+            if len(fits) and max(fits) >= least:
                 problem.theme = list(themes)[int(np.argmax(fits))]
             else:
                 unplaced.append((problem, group.members))
@@ -148,8 +155,7 @@ class _Draft:
                 unplaced[index][0].theme = id
 
     def _examples(self, members: Array) -> list[str]:
-        basis = subject_basis(self.book.options.subjects, self.embeddings)
-        return theme_examples(self.corpus, members, basis, self.embeddings, self.config)
+        return theme_examples(self.corpus, members, self.embeddings, self.config)
 
     def _add_theme(self, members: Array, round_: int, general: bool = False) -> str:
         sample = self.corpus.sample(members, _MAX_NAMED)

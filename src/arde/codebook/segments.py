@@ -60,6 +60,15 @@ def clause_phrases(text: str) -> list[Phrase]:
     return [phrase_of_text(cleaned[start:end]) for start, end in text_clauses(cleaned)]
 
 
+def without_words(phrase: Phrase, words: Sequence[str]) -> Phrase:
+    """Return the phrase with these words and their plurals blanked, unless it is nothing else."""
+    if not words:
+        return phrase
+    pattern = rf"(?i)\b(?:{'|'.join(map(re.escape, words))})(?:'?s)?\b"
+    text = re.sub(pattern, lambda found: " " * len(found[0]), phrase.text)
+    return phrase._replace(text=text) if re.search(r"\w", text) else phrase
+
+
 def pin_key(clause: str) -> str:
     """Return what a clause shares with itself masked, or in another case or punctuation."""
     text = mask(clean(clause)).casefold()

@@ -8,7 +8,7 @@ import numpy as np
 
 from arde.codebook.config import Config
 from arde.codebook.embeddings import Embeddings
-from arde.codebook.encoder import WIDTH, unit
+from arde.codebook.encoder import unit
 from arde.codebook.entries import Options, Theme
 from arde.codebook.segments import Phrase
 from arde.core.types import Array
@@ -23,17 +23,6 @@ _CLAUSE_BONUS = 0.08
 _KEYWORD_WORDS = 3  # a longer one is only compared by its meaning
 
 
-def subject_basis(subjects: Sequence[str], embeddings: Embeddings) -> Array:
-    """Return the directions of the names of the thing reviewed, which every theme shares."""
-    if not subjects:
-        return np.zeros((WIDTH, 0), dtype=np.float32)
-    return np.linalg.qr(embeddings.of_texts(dict.fromkeys(subjects)).topic.T)[0]
-
-
-def without(basis: Array, vectors: Array) -> Array:
-    return unit(vectors - vectors @ basis @ basis.T)
-
-
 def _likeness(vectors: Array, examples: Array) -> Array:
     """Return the mean of the cosines with the nearest example and with the examples' centre."""
     nearest = (vectors @ examples.T).max(axis=-1, initial=0)
@@ -43,7 +32,6 @@ def _likeness(vectors: Array, examples: Array) -> Array:
 @dataclass(frozen=True, kw_only=True)
 class ThemeMatcher:
     config: Config
-    basis: Array
     vectors: list[Array]  # of each theme's keywords, and then its examples
     keywords: dict[str, tuple[int, int]]  # folded, with their theme and their place in it
     general: Array
@@ -59,12 +47,10 @@ class ThemeMatcher:
             embeddings.of_texts([*words.values(), *theme.examples])
             for theme, words in zip(themes, listed, strict=True)
         ]
-        basis = subject_basis(options.subjects, embeddings)
         usual = config.join_own_theme if any(listed) else config.join_found_theme
         return ThemeMatcher(
             config=config,
-            basis=basis,
-            vectors=[without(basis, own.topic) for own in read],
+            vectors=[own.topic for own in read],
             keywords={
                 key: (theme, place)
                 for theme, words in enumerate(listed)
@@ -91,8 +77,7 @@ class ThemeMatcher:
         if self.keywords:
             named = [row for row, phrase in enumerate(phrases) if phrase.term.strip()]
             terms = embeddings.of_texts(phrases[row].term for row in named).topic
-            vectors[named] += self.config.term_weight * terms
-        vectors = without(self.basis, vectors)
+            vectors[named] = unit(vectors[named] + self.config.term_weight * terms)
         scores = np.stack([_likeness(vectors, own) for own in self.vectors], axis=1).astype(float)
         is_verdict = read.is_general >= self.config.general
         scores[np.outer(is_verdict, ~self.takes_verdicts)] = -1

@@ -57,7 +57,7 @@ def _give_parents(book: Codebook) -> None:
     from arde.codebook.embeddings import Embeddings
     from arde.codebook.encoder import english_encoder, unit
 
-    embeddings = Embeddings(english_encoder(), threads=None)
+    embeddings = Embeddings(english_encoder(), book.options.subjects, threads=None)
     centres = {
         id: unit(embeddings.of_texts(theme.keywords + theme.examples).topic.sum(axis=0))
         for id, theme in book.themes.items()

@@ -13,6 +13,7 @@ from arde.codebook.bridge import encoder_for
 from arde.codebook.config import DEFAULT, Config
 from arde.codebook.embeddings import Embeddings
 from arde.codebook.propose import propose
+from arde.codebook.subjects import find_subjects
 from arde.core.record import Record
 from arde.insights.feedback import Feedback, read_feedback
 from arde.insights.settings import Settings
@@ -30,16 +31,21 @@ def study_of(
     monitor = monitor or Monitor()
     monitor.tell(Stage.EMBEDDING)
     feedback = read_feedback(records, settings)
-    embeddings = embed(feedback, monitor)
+    given = settings.codebook or Codebook()
+    embeddings = embed(feedback, given, monitor)
     monitor.tell(Stage.GROUPING)
-    return study_with(settings.codebook or Codebook(), feedback, embeddings)
+    return study_with(given, feedback, embeddings)
 
 
-def embed(feedback: Feedback, monitor: Monitor) -> Embeddings:
+def embed(feedback: Feedback, book: Codebook, monitor: Monitor) -> Embeddings:
+    """Return the findings' vectors. They serve for any edit of the codebook but its `subjects`."""
     foreign = feedback.not_english > _FOREIGN_SHARE * len(feedback) * (
         feedback.model != MULTILINGUAL_MODEL
     )
-    embeddings = Embeddings(encoder_for(foreign), feedback.settings.threads)
+    subjects = book.options.subjects
+    if not (subjects or book.themes or book.problems):
+        subjects = find_subjects([text.text for text in feedback.texts])
+    embeddings = Embeddings(encoder_for(foreign), subjects, feedback.settings.threads)
     phrases = (segment.phrase for segment in feedback.corpus.segments)
     embeddings.add(phrases, partial(monitor.tell, Stage.EMBEDDING))
     return embeddings
