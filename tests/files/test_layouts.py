@@ -13,7 +13,6 @@ from arde.tables import ReadOptions, open_table
 from arde.tables.answers import is_answer
 from arde.tables.dates import find_date_column, read_date
 from arde.tables.options import NO_HEADER
-from arde.tables.ratings import find_rating_column, read_rating
 from arde.tables.table import group_key
 
 TEXTS = [
@@ -70,6 +69,10 @@ HEADERS = {
     ),
     "comment lines": ("# Export\n# From: shop, north\nid,text\n" + rows("{n},{t}"), "id|text"),
     "pandas": (",said\n" + rows("{n},{t}"), "column 1|said"),
+    "last column unnamed": (
+        "Shop;Range;Buyer remarks;\n" + rows("North;Steel;{t};open"),
+        "Shop|Range|Buyer remarks|column 4",
+    ),
     "pandas, no names": (",0,1\n" + rows("{n},x{n},{t}"), "column 1|0|1"),
     "R": ('"said","stars"\n' + rows('"{n}","{t}",{n}'), "column 1|said|stars"),
     "R, named rows": ('"stars","review"\n' + rows('"k{n}",{n},"{t}"'), "column 1|stars|review"),
@@ -172,6 +175,54 @@ THANKS = "Thank you for your review! We hope that you will soon buy kettle {n} f
 def test_short_reviews_beat_longer_text_of_other_kinds(tmp_path, header, other, chosen):
     table, texts, _ = read(tmp_path, f"id,{header}\n" + rows(f"{{n}},{{t}},{other}", SHORT))
     assert (table.text_columns, texts) == ([chosen], SHORT)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Please explain your rating", "Last agent rating remark", "Reason for your score",
+     "Location comments", "Tell us about your time with us"],
+)  # fmt: skip
+@pytest.mark.parametrize(
+    ("header", "other"),
+    [("AI Subtopic", "Kettle fault number {n}"), ("Closing", "Thank you for your time today!"),
+     ("Which have you used?", "Steel tea kettle;Glass tea kettle;Four slice toaster {n}"),
+     ("Review rating", "{n}.0 out of 5 stars"), ("Title of feedback", "Some words on kettle {n}")],
+)  # fmt: skip
+def test_the_reason_for_a_rating_is_the_review(tmp_path, name, header, other):
+    table, texts, _ = read(tmp_path, f"id,{header},{name}\n" + rows(f"{{n}},{other},{{t}}"))
+    assert (table.text_columns, texts) == ([name], TEXTS)
+
+
+def test_pros_and_cons_beside_a_review_column_that_is_mostly_empty(tmp_path):
+    header = "id,review_text,review_text_pro,review_text_con\n"
+    content = header + rows("{n},,{t},{t}")
+    assert read(tmp_path, content)[0].text_columns == ["review_text_pro", "review_text_con"]
+    table, _, _ = read(tmp_path, content.replace("1,,", "1,The spout drips on the table.,"))
+    assert table.text_columns == header.strip().split(",")[1:]
+
+
+def test_a_list_of_a_reviews_parts_is_flattened(tmp_path):
+    reply = {"developerComment": {"text": THANKS}}
+    own = [{"userComment": {"text": t, "lastModified": {"seconds": "1772400000"}}} for t in TEXTS]
+    items = [{"comments": [part, reply][: n % 2 + 1]} for n, part in enumerate(own)]
+    table, texts, values = read(tmp_path, json.dumps({"reviews": items}), "a.json")
+    assert (table.text_column, texts) == ("comments.userComment.text", TEXTS)
+    assert find_date_column(values) == "comments.userComment.lastModified.seconds"
+
+
+@pytest.mark.parametrize("email", ["bo@example.com", ""])
+def test_an_unquoted_comma_in_a_name_does_not_shift_an_address_into_the_review(tmp_path, email):
+    content = "id,name,contact,review\n" + rows("{n},Al Roe,al{n}@example.com,{t}")
+    last = f"5,Poe,Bo,{email},It leaks\n6,Al,al@example.com,Hot, Loud\n"
+    _, texts, values = read(tmp_path, content + last)
+    assert texts == [*TEXTS, "It leaks", "Hot, Loud"]
+    assert (values[-2]["name"], values[-2]["contact"]) == ("Poe,Bo", email)
+
+
+def test_a_comma_that_may_be_the_names_or_the_reviews_is_an_error(tmp_path):
+    (tmp_path / "a.csv").write_text("name,review\n" + rows("Al Roe{n},{t}") + "Poe,Bo,It leaks\n")
+    with open_table(str(tmp_path / "a.csv"), ReadOptions()) as table:
+        assert "Put quotes around" in list(table.rows)[-1].error
 
 
 def test_a_comment_column_that_starts_late_still_counts(tmp_path):
@@ -282,7 +333,10 @@ def test_placeholders():
     "cell",
     ["Sun Mar 01 20:19:24 +0000 2026", "Mar-26", "March '26", "2026-03", "03/2026", "1. März 2026",
      "1 de marzo de 2026", "Reviewed in Spain on March 1, 2026", "2026-03-01 10:00:00 UTC",
-     "Sun Mar 01 2026 10:00:00 GMT+0100 (Central European Time)", "2026/03/01 9:05:00 PM GMT+1"],
+     "Sun Mar 01 2026 10:00:00 GMT+0100 (Central European Time)", "2026/03/01 9:05:00 PM GMT+1",
+     "Rezension aus Deutschland vom 1. März 2026", "Commenté en France le 1er mars 2026",
+     "Revisado en España el 1 de marzo de 2026", "2026年3月1日に日本でレビュー済み",
+     "1 March 2026 11.35"],
 )  # fmt: skip
 def test_date_spellings(cell):
     assert read_date(cell) == (date(2026, 3, 1),) * 2
@@ -307,16 +361,17 @@ def test_the_reviews_own_date_comes_first():
     assert find_date_column([dates]) == "at"
 
 
-def test_ratings():
-    cells = ["4", 4, "4.0", "4/5", "4 stars", "★★★★☆", "4.0 out of 5 stars", "4 - Good", "FOUR"]
-    assert {read_rating(cell) for cell in cells} == {4}
-    assert [read_rating(c) for c in ("4,5", "10 - Extremely likely", "44", "1.2.3")] == [
-        4.5, 10, None, None,
-    ]  # fmt: skip
-    others = dict.fromkeys(["id", "Helpful votes", "age", "version", "rating_count"], "3")
-    assert find_rating_column([others]) is None
-    assert find_rating_column([others | {"Food rating": "2", "Rating": "4"}]) == "Rating"
-    assert find_rating_column([others | {"q": "★★☆"}]) == "q"
+def test_the_date_of_a_nested_or_rare_thing_comes_last():
+    nested = dict.fromkeys(["sprint.created_at", "created_at"], "2026-03-14")
+    assert find_date_column([nested]) == "created_at"
+    rare = [{"Published": "2026-03-14", "at": "2026-03-14"}] + [{"at": "2026-03-15"}] * 3
+    assert find_date_column(rare) == "at"
+
+
+@pytest.mark.parametrize("time", ["11.35", "9.05", "11.35.20", "11h35", "11.35 PM", "um 11.35 Uhr"])
+def test_a_time_with_dots_is_no_part_of_the_date(time):
+    assert read_date(f"24-02-2015 {time}") == (date(2015, 2, 24), None)
+    assert read_date(f"3.2.15 {time}") == (date(2015, 2, 3), date(2015, 3, 2))
 
 
 def test_values_that_differ_only_in_form_share_a_group():

@@ -8,7 +8,7 @@ from arde.core.errors import ArdeError, shorten
 from arde.core.types import Array
 from arde.insights.schema import Nps, Rating
 from arde.insights.significance import LEAST_REVIEWS
-from arde.tables.ratings import read_rating
+from arde.tables.scale import Scale
 
 PROMOTER, DETRACTOR = 9, 6  # the ends of the NPS bands
 _REVERSED_P = 1e-6
@@ -18,7 +18,7 @@ class Ratings:
     """`values` has NaN for a review with no rating."""
 
     def __init__(self, cells: Sequence[str], column: str, complains: Array) -> None:
-        read = {cell: read_rating(cell) for cell in set(cells)}
+        read = {cell: Scale(0, 10).value(cell) for cell in set(cells)}
         self.column = column
         self.values = np.array([read[cell] for cell in cells], dtype=float)
         self.notes: list[str] = []

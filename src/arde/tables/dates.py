@@ -38,13 +38,21 @@ _DATE_NAME = re.compile(
 _OF_THE_REVIEW = re.compile(r"review|creat|post|submi|publish|record|written|feedback")
 _OF_SOMETHING_ELSE = re.compile(
     r"repl|respon|owner|developer|updat|modif|edit|scrap|crawl|export|order|purchas|deliver|ship"
+    r"|milestone|\b(?:due|closed|solved|resolved|assigned)\b"
 )
 _NEVER = re.compile(
     r"birth|geburt|naissance|nacimiento|version|duration|expir|regist|sign ?up"
     r"|\b(?:dob|born|age|build|release|firmware|spent|taken|elapsed|wait\w*|since|joined|hired?"
     r"|(?:user|author|account|member) created)\b"
 )
+_MOMENT = "date|stamp|created|posted|modified|updated"
 _AMOUNT = re.compile(r"\b(?:id|ms|secs?|seconds|minutes|hours|days|count|total|to|per|on|in)\b")
+
+# After a whole date. The parser would take the 11.35 of "24-02-2015 11.35" for more of the date.
+_TIME = re.compile(
+    r"(\d[-/.]\d\d?[-/.]\d{1,4}|[^\W\d]\.? (?:\d\d?,? )?\d{4}),?(?: (?:at|um|à|a las|-))?"
+    r"[ T]\d\d?[.:h]\d\d\b.*"
+)
 
 
 class DateOrder(StrEnum):
@@ -95,7 +103,10 @@ def read_date(value: Any) -> Readings:
 @lru_cache(maxsize=1 << 16)
 def _read(text: str) -> Readings:
     # Less the words around it, as in "Reviewed in Spain on …" and "… GMT+0100 (CET)".
-    text = re.sub(r"^\D*(?: on|:) | \(.*\)$", "", text)
+    text = re.sub(r"^\D*(?:\b(?:on|vom|am|le|el|il|em|op)|:) | \(.*\)$", "", text)
+    text = re.sub(r"^\D*(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일].*", r"\1-\2-\3", text)
+    text = re.sub(r"^1(?:er|º|°) ", "1 ", text)
+    text = _TIME.sub(r"\1", text)
     text = re.sub(r"^([^\W\d]+)(?:-| ?['’])(\d\d)$", r"\1 20\2", text)  # Excel's "Jan-26"
     if lead := re.match(r"(\d\d?)[-/.] ?\d\d?[-/.]", text):
         # The parser swaps day and month where it must, which would hide the column's order.
@@ -124,7 +135,7 @@ def _holds_dates(column: str, cells: list[str]) -> bool:
             is_days = float(cell) < 80_000
             if not named or (is_days and not re.search("date|datum|fecha|month|day", words)):
                 return False
-            if _AMOUNT.search(words) and not re.search("date|stamp|created|posted", words):
+            if _AMOUNT.search(words) and not re.search(_MOMENT, words):
                 return False
         elif not named and re.fullmatch(r"\d\.\d\d?\.\d\d?|\d\d\.\d\.\d\d?", cell):  # a version
             return False
@@ -138,17 +149,20 @@ def _holds_dates(column: str, cells: list[str]) -> bool:
 
 def find_date_column(sample: Sequence[Mapping[str, Any]]) -> str | None:
     """Return the column that best dates the reviews: never a birth date, duration or version."""
-
-    def doubt(column: str) -> tuple[bool, bool, bool]:
-        words = name_words(column)
-        elsewhere, own = _OF_SOMETHING_ELSE.search(words), _OF_THE_REVIEW.search(words)
-        return bool(elsewhere), not is_date_name(column), not own
-
-    for column in sorted(dict.fromkeys(key for fields in sample for key in fields), key=doubt):
+    dated = {}
+    for column in dict.fromkeys(key for fields in sample for key in fields):
         cells = [text for fields in sample if is_answer(text := cell_text(fields.get(column)))]
         if _holds_dates(column, [cell.strip() for cell in cells]):
-            return column
-    return None
+            dated[column] = len(cells)
+
+    def doubt(column: str) -> tuple[int, ...]:
+        words = name_words(column)
+        elsewhere, own = _OF_SOMETHING_ELSE.search(words), _OF_THE_REVIEW.search(words)
+        is_sparse = dated[column] * 2 < max(dated.values())
+        # `created_at` is the row's own, and `milestone.created_at` another thing's.
+        return is_sparse, bool(elsewhere), not is_date_name(column), not own, column.count(".")
+
+    return min(dated, key=doubt, default=None)
 
 
 def settle_order(column: Collection[Readings]) -> DateOrder | None:

@@ -1,6 +1,7 @@
 """From rows of cells, as CSV files and workbooks hold them, to a table."""
 
 import logging
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
@@ -15,6 +16,8 @@ from arde.tables.table import SAMPLE_ROWS, Row, Table
 from arde.tables.text_column import choose_text_columns
 
 log = logging.getLogger(__name__)
+
+_ADDRESS = re.compile(r"\s*(?:[^\s@,;]+@[^\s@,;]+|https?://\S+)\s*")
 
 
 def table_from_grid(
@@ -86,6 +89,13 @@ def _split_off_header(
     return sample[extent.start : extent.stop], sample[extent.stop :]
 
 
+def _holds_addresses(column: str, cells: list[str]) -> bool:
+    """Return whether a column holds email or web addresses. With no cells, its name decides."""
+    if not cells:
+        return re.search(r"e-?mail(?: ?address)?$", column.replace("_", " "), re.I) is not None
+    return sum(_ADDRESS.fullmatch(cell) is not None for cell in cells) >= 0.7 * len(cells)
+
+
 class _Fitter:
     """Fits a line to the header. Surplus cells are usually a review's unquoted commas."""
 
@@ -106,9 +116,15 @@ class _Fitter:
             for i, cells in enumerate(seen)
             if cells and sum(map(is_numeric, cells)) >= 0.7 * len(cells) and i not in self.texts
         }
+        self.addresses = {
+            i
+            for i, (column, cells) in enumerate(zip_longest(columns, seen[: len(columns)]))
+            if i not in self.texts and _holds_addresses(column, cells or [])
+        }
         self.words = [{cell for cell in cells if not is_numeric(cell)} for cells in seen]
+        self.longest = [max((len(c.split()) for c in cells), default=0) + 1 for cells in seen]
         self.padded = {i for i, cells in enumerate(seen) if any(c.startswith(" ") for c in cells)}
-        self.told = False
+        self.told: set[int] = set()
         self.above: Cells = {}
 
     def fit(self, line: Line) -> Row:
@@ -126,30 +142,55 @@ class _Fitter:
         return Row(line.place, values, error)
 
     def _narrowed(self, line: Line, delimiter: str) -> tuple[list[str], str | None]:
-        cells, width, text = line.cells, len(self.columns), self.texts[0]
-        stop = text + len(cells) - width + 1
-        joined = [*cells[:text], delimiter.join(cells[text:stop]), *cells[stop:]]
-        # With several text columns, nothing shows which one the commas belong to.
-        can_join = len(self.texts) == 1 and self._plausible(joined)
-        if not filled(cells[width:]) and (self._plausible(cells[:width]) or not can_join):
+        cells, width = line.cells, len(self.columns)
+        if not filled(cells[width:]) and self._plausible(cells[:width]):
             return cells[:width], line.error
-        if line.error or not can_join:
-            return joined, line.error or (
+        column = self._column_to_join(cells, delimiter)
+        if not filled(cells[width:]) and column is None:
+            return cells[:width], line.error
+        if line.error or column is None:
+            return self._joined(cells, self.texts[0], delimiter), line.error or (
                 f"It has {len(cells)} cells, and the header has {width}. "
                 f"Put quotes around any cell that holds {delimiter!r}."
             )
-        if not self.told:
-            self.told = True
+        if column not in self.told:
+            self.told.add(column)
             log.info(
                 "%s: from %s on, unquoted %r are read as part of the column %r.",
-                *(self.name, line.place, delimiter, self.columns[text]),
+                *(self.name, line.place, delimiter, self.columns[column]),
             )
-        return joined, None
+        return self._joined(cells, column, delimiter), None
+
+    def _joined(self, cells: list[str], column: int, delimiter: str) -> list[str]:
+        stop = column + len(cells) - len(self.columns) + 1
+        return [*cells[:column], delimiter.join(cells[column:stop]), *cells[stop:]]
+
+    def _column_to_join(self, cells: list[str], delimiter: str) -> int | None:
+        """Return the column that the surplus belongs to, if the row shows it."""
+        text, surplus = self.texts[0], len(cells) - len(self.columns)
+        parts = cells[text : text + surplus + 1]
+        others = [
+            i
+            for i, known in enumerate(self.words[: len(self.columns)])
+            if known
+            and not any(i in kind for kind in (self.texts, self.numeric, self.addresses))
+            and sum(len(c.split()) for c in cells[i : i + surplus + 1]) <= self.longest[i]
+            and self._plausible(self._joined(cells, i, delimiter))
+        ]
+        # Prose has a space after its commas. "John,The lid" is more likely two cells.
+        has_seam = any(part[:1].isupper() for part in parts[1:])
+        takes_address = any(_ADDRESS.fullmatch(p) and "@" in p and p[0] != " " for p in parts)
+        fits = self._plausible(self._joined(cells, text, delimiter))
+        if fits and not takes_address and not (others and has_seam):
+            # With several text columns, nothing shows which one the commas belong to.
+            return text if len(self.texts) == 1 else None
+        return others[0] if len(others) == 1 and self.addresses and not fits else None
 
     def _plausible(self, cells: list[str]) -> bool:
-        """A wrong cut leaves words in a column of numbers, or a cell that starts with a space."""
+        """A wrong cut leaves words among numbers or addresses, or a cell that opens on a space."""
         return not any(
             (i in self.numeric and not is_numeric(cell) and cell not in self.words[i])
+            or (i in self.addresses and not _ADDRESS.fullmatch(cell) and cell not in self.words[i])
             or (cell[0] == " " and i not in self.padded)
             for i, cell in enumerate(cells)
             if cell.strip()

@@ -35,7 +35,7 @@ class Signs(NamedTuple):
     names_text: bool
     familiar: bool  # half of its cells have words that headers have
     is_review: bool  # its cell in the wordiest column reads as one
-    is_bare_name: bool  # that cell is one word, above sentences
+    is_bare_name: bool  # that cell is one word or a name for text, above sentences
 
     @property
     def could_be_header(self) -> bool:
@@ -79,7 +79,7 @@ def signs(cells: Sequence[str], below: Sequence[Sequence[str]], wanted: Sequence
     own, spelt = [cell.strip() for cell in cells], spelling(cells)
     below = [row for row in below[:_COMPARED_ROWS] if spelling(row) != spelt]
     columns = [filled(column) for column in zip_longest(*below, fillvalue="")]
-    over_numbers = like_data = 0
+    over_numbers = over_choices = like_data = 0
     for cell, column in zip(own, columns, strict=False):
         numbers = sum(map(is_numeric, column))
         of_numbers = numbers > 0 and numbers >= 0.6 * sum(map(is_answer, column))
@@ -90,6 +90,7 @@ def signs(cells: Sequence[str], below: Sequence[Sequence[str]], wanted: Sequence
         elif is_answer(cell):
             of_codes = len(column) > 1 and all(map(_CODE.fullmatch, column))
             over_numbers += of_numbers or (of_codes and not _CODE.fullmatch(cell))
+            over_choices += 0 < len(set(column)) * 3 <= len(column)
     words = [sum(map(word_count, column[:10])) / max(1, len(column[:10])) for column in columns]
     wordiest = words.index(max(words)) if words else 0
     top = own[wordiest] if wordiest < len(own) else ""
@@ -99,6 +100,9 @@ def signs(cells: Sequence[str], below: Sequence[Sequence[str]], wanted: Sequence
     familiar = [c for c in given if _is_prompt(c) or names.is_familiar(c)]
     if len(given) == 1:  # "Product arrived late" has such a word too
         familiar = [c for c in familiar if _is_prompt(c) or names.hints_at_text(c) or " " not in c]
+    is_name = (
+        len(top.split()) == 1 or over_choices > 1 or (over_choices and names.hints_at_text(top))
+    )
     return Signs(
         width=width,
         spans_table=width * 2 > min(widths[len(widths) // 4] if widths else 1, 6),
@@ -107,7 +111,7 @@ def signs(cells: Sequence[str], below: Sequence[Sequence[str]], wanted: Sequence
         names_text=names_text([top] if like_data else own, wanted),
         familiar=len(familiar) * 2 >= len(given) > 0,
         is_review=_reads_as_review(top),
-        is_bare_name=len(top.split()) == 1 and max(words, default=3) >= 3 and is_answer(top),
+        is_bare_name=bool(is_name) and max(words, default=3) >= 3 and is_answer(top),
     )
 
 

@@ -1,9 +1,13 @@
 """All the files of one run, as one sequence of rows."""
 
 import logging
+import pickle
+import tempfile
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from itertools import islice
+from typing import IO
 
 from arde.core.errors import ArdeError
 from arde.tables import open_source, source_of
@@ -12,26 +16,29 @@ from arde.tables.column_names import distinct
 from arde.tables.dates import find_date_column, is_date_name
 from arde.tables.options import ReadOptions
 from arde.tables.ratings import find_rating_column
-from arde.tables.table import Row, Table, list_names, name_key
+from arde.tables.scale import Scale
+from arde.tables.scale_choice import RatingTally
+from arde.tables.table import FILE_COLUMN, SAMPLE_ROWS, Row, Table, cell_text, list_names, name_key
 
 log = logging.getLogger(__name__)
-
-FILE_COLUMN = "file"
 
 
 class Inputs:
     """Every file's layout is decided at the start, so that the last cannot fail hours later."""
 
     def __init__(self, tables: Sequence[Table], labels: Sequence[str] = ()) -> None:
-        self._tables, self._labels, self._done = tables, labels, 0
+        self._labels, self._done = labels, 0
         self.name = tables[0].name + (" and the other files" if len(tables) > 1 else "")
         spellings: dict[str, str] = {}
         self._renamed = [_respelt(table.columns, spellings) for table in tables]
         pairs = list(zip(tables, self._renamed, strict=True))
         self.columns = list(dict.fromkeys(n.get(c, c) for t, n in pairs for c in t.columns))
-        self.text_columns = list(
-            dict.fromkeys(n.get(c, c) for t, n in pairs for c in t.text_columns)
-        )
+        self._tables = [
+            replace(t, text_columns=[n.get(c, c) for c in t.text_columns]) for t, n in pairs
+        ]
+        self.text_columns = list(dict.fromkeys(c for t in self._tables for c in t.text_columns))
+        self._read_ahead: IO[bytes] | None = None
+        self._rows_ahead = self._rows_given = 0
         self._file_column = distinct([*self.columns, FILE_COLUMN])[-1]
         if len(tables) > 1:
             self.columns.append(self._file_column)
@@ -41,36 +48,73 @@ class Inputs:
         return [column for column in self.columns if column not in self.text_columns]
 
     def share_read(self) -> float | None:
+        if self._read_ahead:
+            return self._rows_given / max(1, self._rows_ahead)
         share = self._tables[self._done].share_read()
         return share if len(self._tables) == 1 else (self._done + (share or 0)) / len(self._tables)
 
     def rows(self) -> Iterator[tuple[Table, Row]]:
         """Yield each row with its table. Columns are spelt as in the first file that has them."""
+        if self._read_ahead is None:
+            yield from ((self._tables[index], row) for index, row in self._read())
+            return
+        while self._rows_given < self._rows_ahead:
+            self._rows_given += 1
+            index, row = pickle.load(self._read_ahead)
+            yield self._tables[index], row
+
+    def _read(self) -> Iterator[tuple[int, Row]]:
         if len(self._tables) == 1:
-            yield from ((self._tables[0], row) for row in self._tables[0].rows)
+            yield from ((0, row) for row in self._tables[0].rows)
             return
         for index, (table, new) in enumerate(zip(self._tables, self._renamed, strict=True)):
             self._done = index
-            table = replace(table, text_columns=[new.get(c, c) for c in table.text_columns])
             for row in table.rows:
                 values = {new.get(column, column): cell for column, cell in row.values.items()}
-                yield table, row._replace(values=values | {self._file_column: self._labels[index]})
+                yield index, row._replace(values=values | {self._file_column: self._labels[index]})
+
+    def tally_ratings(self, column: str) -> RatingTally:
+        """Count a whole column before `rows` is called, as the first rows may hide its scale.
+
+        The rows wait in a temporary file, so that a pipe works and nothing is parsed twice.
+        """
+        tally = RatingTally(column, self._tables[0].questions.get(column))
+        self._read_ahead = tempfile.TemporaryFile()  # noqa: SIM115
+        for index, row in self._read():
+            pickle.dump((index, row), self._read_ahead)
+            self._rows_ahead += 1
+            if not row.error:
+                texts = self._tables[index].text_columns
+                tally.add(row.values, (cell_text(row.values.get(text)) for text in texts))
+        self._read_ahead.seek(0)
+        return tally
+
+    def close(self) -> None:
+        if self._read_ahead:
+            self._read_ahead.close()
 
     def date_and_rating(self) -> tuple[str | None, str | None]:
-        """Return the first file's date and rating columns. A survey's question is evidence too."""
-        table = self._tables[0]
-        asked = {c: table.questions.get(c, c) for c in table.columns if c not in table.text_columns}
-        fields = [{c: row[c] for c in row if c in asked} for row in table.sample]
-        rating = find_rating_column([{asked[c]: row[c] for c in row} for row in fields])
-        return find_date_column(fields), next((c for c in asked if asked[c] == rating), None)
+        """Return the first rows' date and rating columns. A survey's question is evidence too."""
+        rows = (
+            {new.get(c, c): cell for c, cell in row.items() if new.get(c, c) not in texts}
+            for table, new in zip(self._tables, self._renamed, strict=True)
+            for texts in [table.text_columns]
+            for row in table.sample
+        )
+        fields = list(islice(rows, SAMPLE_ROWS))
+        return find_date_column(fields), find_rating_column(fields, self._tables[0].questions)
 
-    def tell(self, *, text: bool, date: str | None, rating: str | None) -> None:
+    def tell(
+        self, *, text: bool, date: str | None, rating: str | None, scale: Scale | None = None
+    ) -> None:
         """Log the columns that were found, and not given. `text` is whether the reviews' were."""
         table, said = self._tables[0], []
         if text and len(table.columns) > 1:
             plural = "s" * (len(self.text_columns) > 1)
             said.append(f"reviews from the column{plural} {list_names(self.text_columns)}")
         said += [f"{kind} from {c!r}" for kind, c in (("dates", date), ("ratings", rating)) if c]
+        if rating and scale:
+            said[-1] += f", {scale}"
         if said:
             header = f", under the header on {table.header_place}" if table.header_place else ""
             log.info("Reading %s%s.", "; ".join(said), header)
@@ -115,7 +159,8 @@ def open_inputs(given: Sequence[str], options: ReadOptions) -> Iterator[Inputs]:
                 tables.append(stack.enter_context(open_source(source, options)))
         labels = [source.label for source in sources]
         is_clear = len(set(labels)) == len(labels)
-        yield Inputs(tables, labels if is_clear else [source.name for source in sources])
+        inputs = Inputs(tables, labels if is_clear else [source.name for source in sources])
+        yield stack.enter_context(closing(inputs))
 
 
 def _opened_later(source: Source, options: ReadOptions, stack: ExitStack) -> Table:

@@ -72,12 +72,13 @@ def table_from_rows(
 
 
 def _flattened(values: Cells) -> Cells:
-    """Return nested objects' values under dotted names. Lists stay whole."""
-    if not any(isinstance(value, dict) for value in values.values()):
+    """Return nested objects' values under dotted names. Lists of like items stay whole."""
+    if not any(isinstance(value, dict | list) for value in values.values()):
         return values
 
     def leaves(prefix: str, inner: Cells) -> Iterator[tuple[str, object]]:
-        for key, value in inner.items():
+        for key, given in inner.items():
+            value = _parts(given) or given
             if isinstance(value, dict) and value:
                 yield from leaves(f"{prefix}{key}.", value)
             else:
@@ -85,6 +86,14 @@ def _flattened(values: Cells) -> Cells:
 
     keys, found = zip(*leaves("", values), strict=True)
     return dict(zip(distinct(keys), found, strict=True))
+
+
+def _parts(value: object) -> Cells:
+    """Return as one object a list like Google Play's `[{"userComment": {…}}, {"developer…"}]`."""
+    if not isinstance(value, list) or not all(isinstance(v, dict) and len(v) == 1 for v in value):
+        return {}
+    parts = {key: part for item in value for key, part in item.items() if isinstance(part, dict)}
+    return parts if len(parts) == len(value) else {}
 
 
 def _with_blanks(rows: Iterator[Row], sample: list[Cells], texts: list[str]) -> Iterator[Row]:

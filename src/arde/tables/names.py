@@ -20,16 +20,24 @@ _TEXT_WORD = _any_word(
     r"|suggestion|thought|reason|testimonial|observation|commentaire|comentario|texte|texto)s?"
     r"|body|content|message|why|open ended|avis|kommentare?|meinung|bewertung|opinión|reseña"
     r"|comment[oi]|recensione|comentário|opmerking(?:en)?"
+    r"|explain|explanation|elaborate|justification|describe|tell us"
 )
 _ABOUT_THE_TEXT = _any_word(
     r"id|title|headline|subject|name|author|reviewer|date|time|url|link|type|count|status"
-    r"|language|source|address|location|email|tags?|category|score|rating|agent|bio"
+    r"|language|source|address|location|email|tags?|category|agent|bio|^ending$"
     r"|(?:product|item|user|business|app) description"
 )
+# These are the customer's words, whatever they are about: "Location comments".
+_OWN_WORDS = re.compile(
+    r"\b(?:comments?|remarks?|feedback|verbatim|explanation)$"
+    r"|^(?:\w+ ){0,2}(?:comments?|remarks?|feedback|reasons?|thoughts) (?:about|on|for|regarding) "
+    r"|^(?:q? ?\d+ )?(?:please )?(?:briefly )?(?:explain|describe|elaborate|why|tell us (?!your))"
+)
+_NAME_OF = re.compile(r"\b(?:of|for|on|to|per) (?:\w+ )?\w+$")  # "Date of feedback"
 _FIELD = _any_word(
     r"product|stars?|label|sentiment|aspect|topic|term|customer|user|guest|shop|store|city|country"
     r"|room|plan|platform|version|summary|description|question|pros|cons|q ?\d+|datum|fecha"
-    r"|who|what"
+    r"|who|what|score|rating"
 )
 _REPLY = _any_word(
     r"repl(?:y|ies|ied)|antwort|réponse du|respuesta del"
@@ -47,11 +55,13 @@ _NOT_LIKED = _any_word(
 )
 _DISLIKED = _any_word(
     r"cons|dislike[sd]?|negatives?|complaints?|worst|bad|hate[sd]?|weakness(?:es)?|wrong"
+    r"|(?:^|(?:review|text) )con$"
     r"|disadvantages?|downsides?|drawbacks?|improve(?:d|ments?)?|(?:do|done|be|been) better"
     r"|dissatisfied|disappoint\w+|frustrat\w+|nachteile|inconvénients|contras"
 )
 _LIKED = _any_word(
     r"pros|likes|liked|(?:you|u) (?:\w+ )?like(?! to)|^like|positives?|best|good|love[sd]?"
+    r"|(?:^|(?:review|text) )pro$"
     r"|enjoy(?:ed)?|strengths?|advantages?|favou?rite|(?:do|did|doing|done|went|works?) well"
     r"|satisfied|vorteile|avantages"
 )
@@ -71,7 +81,12 @@ def is_text_name(name: str) -> bool:
 
 def describes_the_text(name: str) -> bool:
     """Return whether the column holds the likes of a title, an author or an address."""
-    return "?" not in name and _ABOUT_THE_TEXT.search(name_words(name)) is not None
+    words = name_words(name)
+    about = None if "?" in name else _ABOUT_THE_TEXT.search(words)
+    if about is None:
+        return False
+    own = _OWN_WORDS.search(words)
+    return own is None or (own.start() > about.start() and _NAME_OF.search(words) is not None)
 
 
 def hints_at_text(name: str) -> bool:

@@ -13,6 +13,7 @@ from arde.core.errors import ArdeError, shorten
 from arde.core.record import Cells
 
 SAMPLE_ROWS = 500
+FILE_COLUMN = "file"  # where each row came from, in a run of several files
 PLAIN_COLUMN = "text"  # the name of the only column, where the input names none
 
 

@@ -9,6 +9,7 @@ from arde.core.errors import ArdeError
 from arde.core.record import Cells
 from arde.tables import names
 from arde.tables.answers import is_answer
+from arde.tables.ratings import read_mark
 from arde.tables.table import find_column, list_names, name_key
 
 _PROSE_WORDS = 3
@@ -25,9 +26,9 @@ _REPLY_OPENING = re.compile(
 class _Column:
     name: str
     asks: str  # the survey's question, or else the name
-    blank: bool
+    answers: int
     words: float  # in an average answer
-    is_choice: bool  # a few short values, again and again
+    is_choice: bool  # picked from a list, or written by the form
     is_reply: bool
 
     @property
@@ -46,21 +47,36 @@ def word_count(text: str) -> float:
     return sum(any(map(str.isalpha, word)) for word in text.split()) + unspaced / 2
 
 
+def _is_choice(asks: str, texts: list[str], words: float) -> bool:
+    """Return whether the cells are ratings, a few values again and again, or lists of such."""
+    is_rated = re.search("rating|score", asks, re.IGNORECASE)
+    if is_rated and sum(read_mark(text) is not None for text in texts) * 2 > len(texts):
+        return True
+    if len(texts) < 3:
+        return False
+    distinct = len(set(texts))
+    if distinct <= min(3, len(texts) / 20 + 1) and not names.hints_at_text(asks):
+        return True  # such as a form's closing sentence
+    if sum(text.endswith((".", "!")) for text in texts) * 2 >= len(texts):
+        return False
+    ticked = [part.strip() for text in texts for part in re.split("[;,|]", text) if part.strip()]
+    is_list = len(ticked) > len(texts) and len(set(ticked)) * 2 <= len(ticked)
+    return (distinct * 2 <= len(texts) and words < 8) or is_list
+
+
 def _profile(name: str, asks: str, cells: Sequence[object]) -> _Column:
     given = [cell for cell in cells if cell is not None]
     answers = [cell for cell in given if not isinstance(cell, str) or is_answer(cell)]
     texts = [a[:2000].strip() for a in answers if isinstance(a, str)]
     texts = [text for text in texts if not _NOT_WRITTEN.match(text)]
     words = sum(map(word_count, texts)) / max(1, len(texts))
-    sentences = sum(text.endswith((".", "!")) for text in texts)
-    repeats = len(texts) > 2 and len(set(texts)) * 2 <= len(texts)
     replies = sum(_REPLY_OPENING.match(text[:400]) is not None for text in texts)
     return _Column(
         name=name,
         asks=asks,
-        blank=not answers,
+        answers=len(answers),
         words=words,
-        is_choice=repeats and sentences * 2 < len(texts) and words < 8,
+        is_choice=_is_choice(asks, texts, words),
         is_reply=names.is_reply_name(name) or replies * 2 > max(2, len(texts)),
     )
 
@@ -79,7 +95,7 @@ def _candidates(columns: list[_Column]) -> list[_Column]:
     asked = [c for c in prose if "?" in c.asks or names.hints_at_text(c.asks)]
     if not asked:
         # Short answers, or none yet, under a telling name: only prose elsewhere casts doubt.
-        terse = written or [c for c in named if c.blank or (c.words and not prose)]
+        terse = written or [c for c in named if not c.answers or (c.words and not prose)]
         if terse:
             return list(dict.fromkeys([terse[0], *prose]))
     pool = asked or prose or [c for c in columns if c.is_wordy]
@@ -110,9 +126,10 @@ def choose_text_columns(
     own = sorted((c for c in every if not c.is_reply), key=lambda c: -c.words)
     chosen = set(_candidates(own))
     sides = {c for c in own if c.is_written and names.leaning_of(c.asks)}
-    is_named = any(names.is_text_name(c.name) and c.words for c in chosen)
-    if not is_named and len({names.leaning_of(c.asks) for c in sides}) == 2:
-        chosen = sides  # pros and cons are two halves of one review
+    named = {c for c in chosen if names.is_text_name(c.name) and c.words}
+    has_both = len({names.leaning_of(c.asks) for c in sides}) == 2
+    if has_both and all(c.answers * 2 < max(side.answers for side in sides) for c in named):
+        chosen = sides | named  # pros and cons are two halves of one review
     elif len(chosen) != 1:
         raise _unsettled(source, [c.name for c in every if c in chosen], columns)
     others = [c.name for c in every if c.is_wordy and c not in chosen]
