@@ -105,6 +105,7 @@ HEADERS = {
     ),
     "none, first mark missing": (rows("{t},{n}").replace(",1", ",unrated"), "column 1|column 2"),
     "repeated": ("id,review\n" + rows("{n},{t}").replace("3,", "ID,Review\n3,"), "id|review"),
+    "units": ("id,price,review\n-,$,\n" + rows("{n},{n}0,{t}"), "id|price|review"),
     "total under ids": (
         "id,review,stars\n" + rows("{n},{t},{n}") + "Total,,10\n",
         "id|review|stars",

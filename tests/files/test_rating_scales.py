@@ -121,6 +121,11 @@ def test_a_sorted_file_has_the_scale_of_all_its_rows(tmp_path, first, last, scal
     assert scale_of(tmp_path / "a.csv") == (*scale, cells)
 
 
+def test_a_total_is_no_rating(tmp_path):
+    (tmp_path / "a.csv").write_text("id,score,review\n" + "1,5,It leaks\n" * 2 + "Total,10,\n")
+    assert scale_of(tmp_path / "a.csv") == (1, 5, ["5", "5"])
+
+
 def test_files_on_different_scales_are_refused(tmp_path):
     for name, top in (("a.csv", 5), ("b.csv", 10)):
         (tmp_path / name).write_text("score,review\n" + f"{top},A wonderful kettle\n" * 12)

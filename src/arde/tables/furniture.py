@@ -1,10 +1,12 @@
-"""Rows among the reviews that are not reviews: totals, and the header said again."""
+"""Rows among the reviews that are not reviews: totals, units, and the header said again."""
 
 import logging
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
+from arde.tables.answers import is_answer
 from arde.tables.cells import Line, is_numeric, spelling
+from arde.tables.ratings import read_mark
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +34,10 @@ def without_furniture(
     headers = {spelling(line.cells) for line in header}
     first_names = {names[0] for names in headers if names}
     left_out, after_total = 0, False
-    for line in lines:
+    for index, line in enumerate(lines):
+        if index == 0 and header and _is_units(line.cells, numeric):
+            log.info("%s: %s gives units, and is left out.", name, line.place)
+            continue
         first = next((cell.strip().casefold() for cell in line.cells if cell.strip()), "")
         is_header = first in first_names and spelling(line.cells) in headers
         after_total = not is_header and _is_total(first, line.cells, texts, numeric, after_total)
@@ -45,6 +50,15 @@ def without_furniture(
             log.info("%s: %s %s, and is left out.", name, line.place, kind)
     if left_out > _MOST_TOLD:
         log.info("%s: %s more such rows were left out.", name, f"{left_out - _MOST_TOLD:,}")
+
+
+def _is_units(cells: list[str], numeric: Collection[int]) -> bool:
+    """Return whether a row has only the likes of "$" and "(1-5)", above columns of numbers."""
+    given = {i: cell for i, cell in enumerate(cells) if is_answer(cell)}
+    return bool(given) and all(
+        i in numeric and len(cell) < 15 and not is_numeric(cell) and not read_mark(cell)
+        for i, cell in given.items()
+    )
 
 
 def _is_total(

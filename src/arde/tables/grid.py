@@ -39,17 +39,18 @@ def table_from_grid(
     texts, others = choose_text_columns(name, columns, values, options.text_columns, questions)
     fitter = _Fitter(name, columns, texts, regular, delimiter)
     kept = (line for line in chain(sample, lines) if len(columns) == 1 or not _is_ruling(line))
-    kept_lines = without_furniture(name, kept, header, fitter.texts, fitter.numeric)
+    rows = map(fitter.fit, without_furniture(name, kept, header, fitter.texts, fitter.numeric))
+    first = list(islice(rows, len(sample)))
     return Table(
         name=name,
         columns=columns,
         text_columns=texts,
-        rows=map(fitter.fit, kept_lines),
+        rows=chain(first, rows),
         share_read=share_read,
         header_place=header[0].place if header else None,
         questions=questions,
         passed_over=others,
-        sample=values,
+        sample=[row.values for row in first if not row.error],
     )
 
 

@@ -109,7 +109,7 @@ def _evidence(name: str, cells: list[str]) -> tuple[int, ...] | None:
         is_probability = numbers[-1] <= 1
         # A forum's "score" counts votes: most are few, and some are very many.
         many = sum(number > 20 and number not in CODES for number in numbers)
-        is_count = numbers[len(numbers) // 2] <= 10 and many > 0.05 * len(numbers)
+        is_count = numbers[len(numbers) // 2] <= 10 and many > max(1, len(numbers) / 20)
         if is_probability or numbers[len(numbers) * 3 // 4] > 100 or (is_count and not named[1]):
             return None
     is_fine = not is_flag or named[1]  # a file that is sorted by stars opens with ones

@@ -15,6 +15,7 @@ from arde.tables.table import find_column, list_names, name_key
 _PROSE_WORDS = 3
 _CLEAR_LEAD = 2.5
 _NOT_WRITTEN = re.compile(r"https?://\S+$|[\[{]\s*[\"'{]|\S+@\S+$")
+_RATED = re.compile("rating|score|satisf|recommend", re.IGNORECASE)
 _REPLY_OPENING = re.compile(
     r"(?:dear|hi|hello|thank(?:s| you)|we(?:['’]re| are)? (?:\w+ )?(?:sorry|glad|apolog|apprec))"
     r".*\b(?:your (?:\w+ )?(?:review|feedback|words)|to hear|we hope|our team|contact us)\b",
@@ -48,10 +49,7 @@ def word_count(text: str) -> float:
 
 
 def _is_choice(asks: str, texts: list[str], words: float) -> bool:
-    """Return whether the cells are ratings, a few values again and again, or lists of such."""
-    is_rated = re.search("rating|score", asks, re.IGNORECASE)
-    if is_rated and sum(read_mark(text) is not None for text in texts) * 2 > len(texts):
-        return True
+    """Return whether the cells are a few values again and again, or lists of such."""
     if len(texts) < 3:
         return False
     distinct = len(set(texts))
@@ -69,6 +67,9 @@ def _profile(name: str, asks: str, cells: Sequence[object]) -> _Column:
     answers = [cell for cell in given if not isinstance(cell, str) or is_answer(cell)]
     texts = [a[:2000].strip() for a in answers if isinstance(a, str)]
     texts = [text for text in texts if not _NOT_WRITTEN.match(text)]
+    is_rated = _RATED.search(asks) and not names.hints_at_text(_RATED.split(asks)[-1])
+    if is_rated and sum(read_mark(text) is not None for text in texts) > 0.7 * len(texts):
+        texts = []
     words = sum(map(word_count, texts)) / max(1, len(texts))
     replies = sum(_REPLY_OPENING.match(text[:400]) is not None for text in texts)
     return _Column(
