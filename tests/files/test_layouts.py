@@ -369,6 +369,11 @@ def test_the_date_of_a_nested_or_rare_thing_comes_last():
     assert find_date_column(rare) == "at"
 
 
+@pytest.mark.parametrize("before", ["Tue", "Di.,", "11:35", "11.35", "Tuesday 9:05 pm"])
+def test_a_weekday_or_a_time_in_front_leaves_the_order_open(before):
+    assert read_date(f"{before} 03/02/2015") == (date(2015, 2, 3), date(2015, 3, 2))
+
+
 @pytest.mark.parametrize("time", ["11.35", "9.05", "11.35.20", "11h35", "11.35 PM", "um 11.35 Uhr"])
 def test_a_time_with_dots_is_no_part_of_the_date(time):
     assert read_date(f"24-02-2015 {time}") == (date(2015, 2, 24), None)

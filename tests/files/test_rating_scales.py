@@ -37,6 +37,7 @@ SCALES = {
     "a code among scores": ("nps", [0, 9, 10, 99], "0-10", [0, 9, 10, None]),
     "two denominators": ("rating", ["5/5", "3/5", "10/10", "6/10", "5/5"], "1-5", [5, 3, 5, 3]),
     "low marks out of ten": ("rating", ["2/10", "4/10"], "1-10", [2, 4]),
+    "half a star": ("rating", [0.5, 4.5], "1-5", [0.5, 4.5]),
     "no stars": ("stars", [0, 5, 4], "1-5", [None, 5, 4]),
     "zeros that praise": ("score", ["0+", "5+", "1~"], "1-5", [None, 5, 1]),
     "out of 100": ("score", [90] * 9 + [10, 0], "0-100", [90, 10, 0]),
@@ -72,6 +73,8 @@ def test_the_scale_and_the_values(kind):
     ("name", "cells", "given", "values"),
     [
         ("rating", [5, 5, 4, 4, 9], "1-5", [5, 4, None]),
+        ("rating", [5, 4, 5, 55], "1-5", [5, 4, None]),
+        ("Rating (1-5)", [3, 8, 10], "1-10", [3, 8, 10]),
         ("rating", [1, 2, 6], "6-1", [1, 2, 6]),
         ("rating", [1, 2, 3, 4] * 10, "1-4", [1, 2, 3, 4]),
         ("rating", ["4/5", "8/10", 3], "0-10", [8, 8, 3]),

@@ -54,6 +54,12 @@ _TIME = re.compile(
     r"[ T]\d\d?[.:h]\d\d\b.*"
 )
 
+_BEFORE = re.compile(  # a weekday or a time, which would hide whether the day comes first
+    r"^(?:[^\W\d]{2,10}\.?,? )?(?:\d\d?[.:]\d\d(?::\d\d)?(?: ?[ap]m)?,? )?"
+    r"(?=\d\d?[-/.]\d\d?[-/.]\d\d)",
+    re.IGNORECASE,
+)
+
 
 class DateOrder(StrEnum):
     DAY_FIRST = "dmy"
@@ -106,7 +112,7 @@ def _read(text: str) -> Readings:
     text = re.sub(r"^\D*(?:\b(?:on|vom|am|le|el|il|em|op)|:) | \(.*\)$", "", text)
     text = re.sub(r"^\D*(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일].*", r"\1-\2-\3", text)
     text = re.sub(r"^1(?:er|º|°) ", "1 ", text)
-    text = _TIME.sub(r"\1", text)
+    text = _BEFORE.sub("", _TIME.sub(r"\1", text))
     text = re.sub(r"^([^\W\d]+)(?:-| ?['’])(\d\d)$", r"\1 20\2", text)  # Excel's "Jan-26"
     if lead := re.match(r"(\d\d?)[-/.] ?\d\d?[-/.]", text):
         # The parser swaps day and month where it must, which would hide the column's order.

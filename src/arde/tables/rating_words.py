@@ -5,12 +5,12 @@ import re
 # A strength is 0 in the middle of a scale, 1 for "good" and 2 for "very good".
 _STRENGTHS = {
     2.5: "excellent outstanding amazing fantastic perfect superb delighted ausgezeichnet excelente",
-    2.0: "great love loved",
+    2.0: "great love loved definitely",
     1.0: "good satisfied happy pleased likely positive agree helpful useful easy like liked yes y "
     "true up upvote recommend recommended promoter 👍 🙂 😊 😀 gut zufrieden ja bon bien satisfait "
-    "oui bueno satisfecho sí si sim wahr vrai verdadero",
+    "probably oui bueno satisfecho sí si sim wahr vrai verdadero",
     0.0: "neutral average fair ok okay mixed passive acceptable meh 😐 mittel befriedigend moyen "
-    "neutre regular",
+    "maybe neutre regular",
     -1.0: "bad poor dissatisfied unsatisfied unhappy disappointed unlikely negative disagree "
     "unhelpful difficult dislike disliked no n false down downvote detractor 👎 🙁 ☹ 😞 schlecht "
     "unzufrieden nein mauvais insatisfait non malo insatisfecho não falsch faux falso",
@@ -28,6 +28,7 @@ _DEGREES = {
 }
 # Zendesk writes "good_with_comment".
 _AROUND = re.compile(r"^(?:thumbs?|rated|i) | (?:with|without) comment$| it$")
+_PHRASES = {"above average": 0.8, "below average": -0.8, "probably not": -1, "definitely not": -2}
 _MIDDLE = re.compile(r"neither .+ nor .+|weder .+ noch .+|ni .+ ni .+|so so")
 _PRAISE = frozenset(
     """great excellent love loved lovely perfect amazing awesome fantastic wonderful beautiful
@@ -47,6 +48,8 @@ def strength_of(label: str) -> float | None:
     words = _AROUND.sub("", " ".join(re.sub(r"[_.!-]", " ", plain).split()))
     if _MIDDLE.fullmatch(words):
         return 0.0
+    if words in _PHRASES:
+        return _PHRASES[words]
     degree, _, word = words.rpartition(" ")
     if word not in _WORDS or degree not in _DEGREES:
         return None

@@ -30,7 +30,7 @@ _NAMES = (
     re.compile(r"\b(?:overall|nps|csat)\b"),
     re.compile(r"\b(?:ratings?|stars?|bewertung|sterne|étoiles|estrellas|valoración)\b"),
     re.compile(r"\b(?:score|rated?|recommend(?:ed|s)?|satisfaction|satisfied|zufriedenheit)\b"),
-    re.compile(r"\b(?:grade|(?:schul|gesamt)?note|nota|punt\w+)\b"),
+    re.compile(r"\b(?:grade|(?:schul|gesamt)?note|nota|punt\w+)\b|^how (?:was|were|happy) "),
 )
 _VERDICT = re.compile(r"\b(?:recommend(?:ed|s)?|satisfied|voted up|thumbs?(?: up| down)?$|liked$)")
 _OTHER_NUMBER = re.compile(
@@ -103,6 +103,14 @@ def _evidence(name: str, cells: list[str]) -> tuple[int, ...] | None:
     )
     if not (any(named) or spelt_out or (is_flag and asks_for_verdict(name))):
         return None
+    if (
+        marks
+        and is_flag
+        and "?" in name
+        and not asks_for_verdict(name)
+        and not words.startswith("how")
+    ):
+        return None  # "Have you used the rating feature?"
     if not (marks or any(named[:3])):  # an empty "Note" is more likely for text
         return None
     if numbers and not (is_flag or spelt_out):

@@ -50,7 +50,8 @@ class Scale:
         number = mark.number
         if mark.out_of and mark.out_of != self.highest and 0 < number <= mark.out_of:
             number = max(self.lowest, number * self.highest / mark.out_of)
-        return number if self.lowest <= number <= self.highest else None
+        is_half_star = number == 0.5 and self.worst == 1
+        return number if self.lowest <= number <= self.highest or is_half_star else None
 
 
 def read_scale(given: str) -> Scale | None:

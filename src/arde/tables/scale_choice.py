@@ -95,6 +95,7 @@ def decide_scale(tally: RatingTally, given: Scale | None = None) -> Scale | None
         scale = given
     elif tops or marks.bare:
         scale = _directed(_range(marks, tops), marks)
+        _check_fit(marks, scale)
         _check_files(tally, marks, scale)
     else:
         scale = levels
@@ -139,7 +140,8 @@ def _placed(levels: Scale, scale: Scale) -> dict[float, float]:
 def _range(marks: _Marks, tops: Counter[int]) -> Scale:
     """Return the scale's ends, from the denominators, the name, or else the numbers."""
     if stated := _RANGE.search(marks.name):
-        return Scale(int(stated[1]), int(stated[2]))
+        top = int(stated[2])
+        return Scale(0 if top == 10 and 0 in marks.bare else int(stated[1]), top)
     if tops:
         top = max(tops, key=lambda each: (tops[each], each))
         if marks.bare and (len(tops) > 1 or max(marks.bare.keys() - CODES, default=0) > top):
@@ -171,10 +173,11 @@ def _top(marks: _Marks) -> int:
         numbers -= above(10)
     total, most = numbers.total(), max(numbers)
     span = f"they run from {min(numbers):g} to {most:g}"
-    if above(10).total() > 0.02 * total:
-        if above(50) and above(100).total() <= 0.02 * total:
+    slips = max(0.02 * total, total >= _ENOUGH)
+    if above(10).total() > slips:
+        if above(50) and above(10).total() * 3 > total and above(100).total() <= slips:
             return 100
-        raise marks.doubt(span, "0-100", f"0-{most:.0f}")
+        raise marks.doubt(span, "1-5", "0-20", "0-100")
     numbers -= above(10)
     high, most = above(5), max(numbers)
     share = high.total() / total
@@ -262,6 +265,15 @@ def chance_of_higher(these: list[float], those: list[float]) -> float:
     from scipy.stats import mannwhitneyu
 
     return float(mannwhitneyu(these, those, alternative="greater").pvalue)
+
+
+def _check_fit(marks: _Marks, scale: Scale) -> None:
+    """Refuse a scale that the name states and the cells exceed."""
+    over = sum(
+        n for number, n in marks.bare.items() if number > scale.highest and number not in CODES
+    )
+    if over > 0.2 * marks.all.total():
+        raise marks.doubt(f"{over:,} are above {scale.highest}", "1-5", "0-10", "0-100")
 
 
 def _check_files(tally: RatingTally, marks: _Marks, scale: Scale) -> None:
