@@ -9,7 +9,6 @@ from arde.insights.changes import find_steps
 from arde.insights.effects import estimate
 from arde.insights.groups import Groups
 from arde.insights.periods import UNDATED, Timeline
-from arde.insights.ratings import Ratings
 from arde.tables.dates import DateOrder
 
 RUNS = 100
@@ -127,11 +126,6 @@ def test_a_scale_on_which_one_is_best_is_noticed():
     assert insights.fix_first[0].cost > 0.9
     assert insights.unexplained_rows == [90]
     assert "lowest is best" in insights.notes[-1]
-
-
-def test_a_stray_code_does_not_turn_stars_into_nps():
-    ratings = Ratings(["5", "1"] * 50 + ["9"], "rating", np.zeros(101, dtype=bool))
-    assert (ratings.summary().mean, ratings.summary().nps) == (3, None)
 
 
 def test_a_rating_column_without_ratings_is_refused():

@@ -69,6 +69,7 @@ def analyze(
     ] = None,
     by: options.By = None,
     rating_column: options.RatingColumn = None,
+    rating_scale: options.RatingScale = None,
     date_column: options.DateColumn = None,
     date_order: options.Order = None,
     title: options.Title = None,
@@ -118,6 +119,7 @@ def analyze(
             date_column=date_column,
             date_order=date_order,
             rating_column=rating_column,
+            rating_scale=rating_scale,
             threads=threads,
         ),
         results=output,
@@ -127,10 +129,10 @@ def analyze(
         summarise=not piped and not text,
         keep=[topics] if topics else [],
     )
-    if any((by, rating_column, date_column, date_order)) and not job.wants_study:
+    if any((by, rating_column, rating_scale, date_column, date_order)) and not job.wants_study:
         raise ArdeError(
-            "--by, --rating-column, --date-column and --date-order shape the summary, which a "
-            "pipe does not get. Add --report."
+            "--by, --rating-column, --rating-scale, --date-column and --date-order shape the "
+            "summary, which a pipe does not get. Add --report."
         )
     study = run_with_progress(job).study
     console = make_console(stderr=not sys.stdout.isatty())

@@ -23,6 +23,7 @@ def insights(
         Option("--output", "-o", help="Write the results again, with these themes and problems."),
     ] = None,
     rating_column: options.RatingColumn = None,
+    rating_scale: options.RatingScale = None,
     date_column: options.DateColumn = None,
     date_order: options.Order = None,
     by: options.By = None,
@@ -37,6 +38,7 @@ def insights(
         date_column=date_column,
         date_order=date_order,
         rating_column=rating_column,
+        rating_scale=rating_scale,
         codebook=Codebook.open(topics) if topics else None,
         threads=threads,
     )

@@ -60,7 +60,13 @@ AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 _REPORT = "Report"
 RatingColumn = Annotated[
-    str | None, Option(help="Stars, or 0 to 10. Default: found.", rich_help_panel=_REPORT)
+    str | None, Option(help="Stars, scores or words. Default: found.", rich_help_panel=_REPORT)
+]
+RatingScale = Annotated[
+    str | None,
+    Option(
+        help="Worst first: 1-5, 0-10, 0-100, 5-1; or none. Default: found.", rich_help_panel=_REPORT
+    ),
 ]
 By = Annotated[
     str | None, Option(help="Compare by this column, such as product.", rich_help_panel=_REPORT)

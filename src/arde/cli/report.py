@@ -20,6 +20,7 @@ def report(
     ] = None,
     by: options.By = None,
     rating_column: options.RatingColumn = None,
+    rating_scale: options.RatingScale = None,
     date_column: options.DateColumn = None,
     date_order: options.Order = None,
     title: options.Title = None,
@@ -33,6 +34,7 @@ def report(
         date_column=date_column,
         date_order=date_order,
         rating_column=rating_column,
+        rating_scale=rating_scale,
         codebook=Codebook.open(topics) if topics else None,
         threads=threads,
     )

@@ -18,6 +18,7 @@ from arde.core.record import Cells, Record
 from arde.core.types import Array
 from arde.insights.schema import RowCounts
 from arde.insights.settings import Settings
+from arde.tables.scale_choice import RatingTally
 from arde.tables.table import SAMPLE_ROWS, cell_text
 from arde.text.cleaning import clean
 from arde.text.personal import mask
@@ -58,6 +59,7 @@ class Feedback:
     failures: list[str]
     rows: Array  # of each review, in the result file
     columns: dict[str, list[str]]
+    silent: dict[str, list[str]]  # the same cells, of people with no comment that can be read
     texts: list[Text]
     findings: Findings
     corpus: Corpus
@@ -135,6 +137,9 @@ class _Reader:
         self._rows = array("q")
         asked = settings.by, settings.date_column, settings.rating_column
         self._columns: dict[str, list[str]] = {column: [] for column in asked if column}
+        self._silent: dict[str, list[str]] = {column: [] for column in self._columns}
+        rated = settings.rating_column
+        self._tally = RatingTally(rated) if rated and not settings.scale else None
         self._segments: dict[Segment, int] = {}
         self._seen: set[bytes] = set()
         self._found = array("i")
@@ -146,6 +151,11 @@ class _Reader:
         self._failures += errors[: _MAX_FAILURES - len(self._failures)]
         answered = [record for record in person if record.answered and not record.error]
         usable = [record for record in answered if record.readable]
+        if self._tally and not errors:
+            self._tally.add(person[0].fields, (record.text for record in person))
+        if not (usable or errors):
+            for column, cells in self._silent.items():
+                cells.append(cell_text(person[0].fields.get(column)))
         if not answered:
             counts.failed += bool(errors)
             counts.blank += not errors
@@ -192,7 +202,7 @@ class _Reader:
         authors = np.split(pairs[1], np.searchsorted(pairs[0], range(1, len(segments))))
         has_topics = any(segment.topic for segment in segments)
         return Feedback(
-            settings=self._settings,
+            settings=self._settings.scaled(self._tally) if self._tally else self._settings,
             model=first.model,
             lambda_=first.lambda_,
             counts=self._counts,
@@ -201,6 +211,7 @@ class _Reader:
             failures=self._failures,
             rows=np.array(self._rows, dtype=np.int64),
             columns=self._columns,
+            silent=self._silent,
             texts=self._texts,
             findings=findings,
             corpus=Corpus(

@@ -35,8 +35,9 @@ def cost(subject: Subject, ratings: Ratings | None, reviews: int) -> float | Non
     """Return the points that a complaint takes off the average rating."""
     if not (ratings and subject.effect):
         return None
+    people = reviews + ratings.without_comment
     harm = subject.effect.points * (-1 if ratings.higher_is_better else 1)
-    return round(max(0, harm) * len(subject.complainers) / reviews, 4)
+    return round(max(0, harm) * len(subject.complainers) / people, 4)
 
 
 def ranked(themes: Sequence[Subject], ratings: Ratings | None) -> list[Subject]:

@@ -108,9 +108,12 @@ class Nps(Struct, kw_only=True):
 
 class Rating(Struct, kw_only=True):
     column: str
-    reviews: int
+    reviews: int  # everyone who gave a rating
+    without_comment: int  # of those, who wrote nothing that could be read
     mean: float
-    unit: Literal["star", "point"]
+    worst: int
+    best: int
+    unit: Literal["star", "point", "share"]  # a share is of good ratings, where there are two
     higher_is_better: bool
     nps: Nps | None
 

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from arde.codebook.book import Codebook
+from arde.core.errors import ArdeError
 from arde.core.record import Cells
 from arde.tables.dates import DateOrder, find_date_column
 from arde.tables.ratings import find_rating_column
+from arde.tables.scale import NO_SCALE, Scale, read_scale
+from arde.tables.scale_choice import RatingTally, decide_scale
 from arde.tables.table import find_column
 
 
@@ -17,6 +20,8 @@ class Settings:
     date_column: str | None = None
     date_order: DateOrder | None = None
     rating_column: str | None = None
+    rating_scale: str | None = None  # as the user gave it: "1-5", "5-1" or "none"
+    scale: Scale | None = None  # as it was decided
     codebook: Codebook | None = None
     threads: int | None = None
 
@@ -34,8 +39,22 @@ class Settings:
         """Return these resolved, and with the date and rating columns found where not given."""
         columns = list(dict.fromkeys(column for fields in sample for column in fields))
         given = self.resolved(columns, self.source or "The table")
-        return replace(
-            given,
-            date_column=given.date_column or find_date_column(sample),
-            rating_column=given.rating_column or find_rating_column(sample),
-        )
+        dated = replace(given, date_column=given.date_column or find_date_column(sample))
+        return dated.rated_by(given.rating_column or find_rating_column(sample))
+
+    def rated_by(self, column: str | None) -> "Settings":
+        """Return these with this rating column, unless the scale says that there is none."""
+        if self.rating_scale is None:
+            return replace(self, rating_column=column)
+        if read_scale(self.rating_scale) is None:
+            return replace(self, rating_column=None)
+        if column is None:
+            raise ArdeError("No rating column was found for the scale. Give --rating-column too.")
+        return replace(self, rating_column=column)
+
+    def scaled(self, tally: RatingTally) -> "Settings":
+        """Return these with the scale decided, or with no rating if nobody gave one."""
+        scale = decide_scale(tally, read_scale(self.rating_scale or NO_SCALE))
+        if scale is None:
+            return replace(self, rating_column=None, rating_scale=NO_SCALE)
+        return replace(self, scale=scale)

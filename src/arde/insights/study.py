@@ -18,7 +18,7 @@ from arde.insights.feedback import Feedback, Findings
 from arde.insights.groups import Groups
 from arde.insights.periods import Timeline
 from arde.insights.priorities import cost, estimate_effects, ranked
-from arde.insights.ratings import Ratings
+from arde.insights.ratings import Ratings, read_ratings
 from arde.insights.subjects import Subject, count_subjects
 from arde.insights.wording import row_notes
 from arde.text.quotes import excerpt, readable
@@ -39,9 +39,7 @@ def measure(
     feedback, asked = replace(feedback, findings=opinions), feedback.settings
     complains = np.zeros(len(feedback), dtype=bool)
     complains[opinions.review[opinions.kind & COMPLAINT > 0]] = True
-    ratings, cells = None, feedback.cells(asked.rating_column)
-    if asked.rating_column and any(cell.strip() for cell in cells):
-        ratings = Ratings(cells, asked.rating_column, complains)
+    ratings = read_ratings(feedback, complains)
     themes, requests = count_subjects(feedback, book, codes, suggested, embeddings)
     if ratings:
         estimate_effects(themes, ratings)

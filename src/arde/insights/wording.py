@@ -14,6 +14,7 @@ from arde.insights.schema import (
     Rating,
     RowCounts,
 )
+from arde.tables.scale import Scale
 from arde.text.language import language_remedy
 
 CAUTION = "An effect on the rating is an association, with the other complaints held equal."
@@ -46,7 +47,7 @@ def row_notes(counts: RowCounts, languages: Counter[str], model: str) -> list[st
 def overview(insights: Insights) -> str:
     sentences = [f"{insights.complaining:,} of {counted(insights.reviews, 'review')} complain."]
     if insights.rating:
-        sentences.append(f"The average rating is {insights.rating.mean:.1f}.")
+        sentences.append(_average(insights.rating))
     if insights.rating and insights.rating.nps:
         nps = insights.rating.nps
         sentences.append(
@@ -56,9 +57,19 @@ def overview(insights: Insights) -> str:
     return " ".join(sentences)
 
 
+def _average(rating: Rating) -> str:
+    said = f"The average rating is {rating.mean:.1f}"
+    if rating.unit == "share":
+        said = f"{rating.mean:.0%} of the ratings are good"
+    if rating.without_comment:
+        said += f", counting {rating.without_comment:,} with no readable comment"
+    return f"{said}."
+
+
 def columns_used(insights: Insights) -> str:
     rating, dates = insights.rating, insights.date_column
-    rated = f"Ratings are from the column {rating.column!r}." if rating else None
+    scale = rating and Scale(rating.worst, rating.best)
+    rated = f"Ratings are from the column {rating.column!r}, {scale}." if rating else None
     dated = f"Dates are from the column {dates!r}." if dates else None
     return " ".join(
         [
@@ -84,7 +95,10 @@ def effect_words(effect: Effect | None, rating: Rating | None) -> str:
     """Return such as "1.4 stars lower", or nothing where there is no estimate."""
     if not (effect and rating):
         return ""
-    size = f"{abs(effect.points):.1f} {rating.unit}s {'lower' if effect.points < 0 else 'higher'}"
+    size = f"{abs(effect.points):.1f} {rating.unit}s"
+    if rating.unit == "share":
+        size = f"{100 * abs(effect.points):.0f} percentage points"
+    size += " lower" if effect.points < 0 else " higher"
     return size if effect.clear else f"perhaps {size}"
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import pickle
+import shlex
 import tempfile
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -118,6 +119,11 @@ class Inputs:
         if said:
             header = f", under the header on {table.header_place}" if table.header_place else ""
             log.info("Reading %s%s.", "; ".join(said), header)
+        if scale and rating in table.questions:
+            again = (
+                f"--rating-column {shlex.quote(rating)} --rating-scale={scale.worst}-{scale.best}"
+            )
+            log.info("Results do not keep a survey's questions. To read them again, add: %s", again)
         others = dict.fromkeys(column for table in self._tables for column in table.passed_over)
         if others:
             log.info("Not analysed: %s (see --text-column).", list_names(list(others)))

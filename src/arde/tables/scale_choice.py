@@ -83,7 +83,8 @@ def decide_scale(tally: RatingTally, given: Scale | None = None) -> Scale | None
         if other := next((cell for cell, _ in counts if not is_unrated(cell)), None):
             raise ArdeError(
                 f"The column {tally.column!r} holds no rating, only values such as "
-                f"{shorten(other)}. Give --rating-column another column."
+                f"{shorten(other)}. Give --rating-column another column, or --rating-scale "
+                f"{NO_SCALE}."
             )
         return None
     levels = _levels({m.strength for m in marks.all if m.number is None and m.strength is not None})

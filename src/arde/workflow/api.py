@@ -31,6 +31,7 @@ def analyze_file(
     encoding: str | None = None,
     on_error: Literal["stop", "skip"] = "stop",
     resume: bool = False,
+    rating_scale: str | None = None,
 ) -> int:
     """Analyse one file of reviews or several into a result file, and return the number of records.
 
@@ -54,13 +55,16 @@ def analyze_file(
         resume=resume,
     )
     analysis = Analysis(run=run, open_model=lambda: nlp or load())
-    return run_job(Job(source=analysis, results=Path(output), summarise=False)).records
+    settings = Settings(rating_scale=rating_scale)
+    job = Job(source=analysis, settings=settings, results=Path(output), summarise=False)
+    return run_job(job).records
 
 
 def find_insights(
     results: PathLike,
     *,
     rating_column: str | None = None,
+    rating_scale: str | None = None,
     date_column: str | None = None,
     date_order: Literal["dmy", "mdy"] | None = None,
     by: str | None = None,
@@ -84,6 +88,7 @@ def find_insights(
         date_column=date_column,
         date_order=DateOrder(date_order) if date_order else None,
         rating_column=rating_column,
+        rating_scale=rating_scale,
         codebook=None if topics is None else Codebook.open(topics),
     )
     job = Job(

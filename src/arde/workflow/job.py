@@ -15,6 +15,7 @@ from arde.insights.settings import Settings
 from arde.report import REPORT_SUFFIXES, write_report
 from arde.results import RESULT_SUFFIXES, StoredResults, check_output, write_results
 from arde.tables.inputs import Inputs
+from arde.tables.scale import NO_SCALE
 from arde.tables.table import PLAIN_COLUMN
 from arde.workflow.progress import Monitor, Stage
 
@@ -116,16 +117,17 @@ def _with_columns(job: Job, run: Run, inputs: Inputs) -> Settings:
     """Return the settings with the date and rating columns filled in, and say what was found."""
     asked = job.settings.resolved(inputs.fields, inputs.name)
     date, rating = inputs.date_and_rating() if job.wants_study else (None, None)
-    date, rating = None if asked.date_column else date, None if asked.rating_column else rating
-    inputs.tell(text=not run.reading.text_column, date=date, rating=rating)
+    date = None if asked.date_column else date
+    if not (job.needs_study or job.summarise):  # nothing shows a rating, so no doubt matters
+        asked = replace(asked, rating_scale=NO_SCALE)
+    asked = asked.rated_by(asked.rating_column or rating)
+    if asked.rating_column:
+        asked = asked.scaled(inputs.tally_ratings(asked.rating_column))
+    text = not run.reading.text_column
+    inputs.tell(text=text, date=date, rating=asked.rating_column, scale=asked.scale)
     if job.wants_study and not (date or asked.date_column) and (unread := inputs.unread_dates()):
         log.info("No dates could be read in %r. Write them as 2026-03-14.", unread[0])
-    return replace(
-        asked,
-        source=run.name,
-        date_column=asked.date_column or date,
-        rating_column=asked.rating_column or rating,
-    )
+    return replace(asked, source=run.name, date_column=asked.date_column or date)
 
 
 def _conclude(
