@@ -56,7 +56,8 @@ class Ratings:
         """Return whether each review is a detractor's, or in the worst 40% of another scale."""
         if self.is_nps:
             return self.values <= DETRACTOR
-        return (self.values - self.scale.worst) / (self.scale.best - self.scale.worst) <= _LOW
+        worst, best = self.scale.worst, self.scale.best
+        return np.asarray((self.values - worst) / (best - worst) <= _LOW)
 
     def summary(self) -> Rating:
         scale, given = self.scale, self.given

@@ -119,7 +119,7 @@ class Inputs:
         if said:
             header = f", under the header on {table.header_place}" if table.header_place else ""
             log.info("Reading %s%s.", "; ".join(said), header)
-        if scale and rating in table.questions:
+        if rating and scale and rating in table.questions:
             again = (
                 f"--rating-column {shlex.quote(rating)} --rating-scale={scale.worst}-{scale.best}"
             )

@@ -178,7 +178,8 @@ def _top(marks: _Marks) -> int:
     if above(10).total() > slips:
         if above(50) and above(10).total() * 3 > total and above(100).total() <= slips:
             return 100
-        raise marks.doubt(span, "1-5", "0-20", "0-100")
+        lesser = "1-5" if above(5).total() * 2 < total else "0-20" if most <= 20 else "0-10"
+        raise marks.doubt(span, lesser, "0-100")
     numbers -= above(10)
     high, most = above(5), max(numbers)
     share = high.total() / total
