@@ -93,6 +93,7 @@ def test_the_layout_and_unreadable_rows_are_told(cli, tmp_path):
     )
     said = cli("analyze", tmp_path / "a.csv", "-o", tmp_path / "out.csv").err
     assert "'review'; dates from 'day'; ratings from 'stars', under the header on line 2" in said
+    assert "ratings are read on a scale of 1 to 5" in said
     assert "Not analysed: 'reply'" in said
     assert "1 of 2 rows are in a language that this model cannot read" in said
 

@@ -108,17 +108,17 @@ class Inputs:
     def tell(
         self, *, text: bool, date: str | None, rating: str | None, scale: Scale | None = None
     ) -> None:
-        """Log the columns that were found, and not given. `text` is whether the reviews' were."""
+        """Log what was decided. `text` is whether the reviews' columns were found, not given."""
         table, said = self._tables[0], []
         if text and len(table.columns) > 1:
             plural = "s" * (len(self.text_columns) > 1)
             said.append(f"reviews from the column{plural} {list_names(self.text_columns)}")
         said += [f"{kind} from {c!r}" for kind, c in (("dates", date), ("ratings", rating)) if c]
-        if rating and scale:
-            said[-1] += f", {scale}"
         if said:
             header = f", under the header on {table.header_place}" if table.header_place else ""
             log.info("Reading %s%s.", "; ".join(said), header)
+        if scale:
+            log.info("The ratings are read %s (see --rating-scale).", scale)
         if rating and scale and rating in table.questions:
             again = (
                 f"--rating-column {shlex.quote(rating)} --rating-scale={scale.worst}-{scale.best}"
