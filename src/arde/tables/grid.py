@@ -170,19 +170,20 @@ class _Fitter:
         """Return the column that the surplus belongs to, if the row shows it."""
         text, surplus = self.texts[0], len(cells) - len(self.columns)
         parts = cells[text : text + surplus + 1]
-        others = [
-            i
-            for i, known in enumerate(self.words[: len(self.columns)])
-            if known
-            and not any(i in kind for kind in (self.texts, self.numeric, self.addresses))
-            and sum(len(c.split()) for c in cells[i : i + surplus + 1]) <= self.longest[i]
-            and self._plausible(self._joined(cells, i, delimiter))
-        ]
         # Prose has a space after its commas. "John,The lid" is more likely two cells.
         has_seam = any(part[:1].isupper() for part in parts[1:])
         takes_address = any(_ADDRESS.fullmatch(p) and "@" in p and p[0] != " " for p in parts)
         fits = self._plausible(self._joined(cells, text, delimiter))
-        if fits and not takes_address and not (others and has_seam):
+        others = [
+            i
+            for i, known in enumerate(self.words[: len(self.columns)])
+            if known
+            and (has_seam or not fits)
+            and not any(i in kind for kind in (self.texts, self.numeric, self.addresses))
+            and sum(len(c.split()) for c in cells[i : i + surplus + 1]) <= self.longest[i]
+            and self._plausible(self._joined(cells, i, delimiter))
+        ]
+        if fits and not takes_address and not others:
             # With several text columns, nothing shows which one the commas belong to.
             return text if len(self.texts) == 1 else None
         return others[0] if len(others) == 1 and self.addresses and not fits else None

@@ -53,7 +53,8 @@ def _is_choice(asks: str, texts: list[str], words: float) -> bool:
     if len(texts) < 3:
         return False
     distinct = len(set(texts))
-    if distinct <= min(3, len(texts) / 20 + 1) and not names.hints_at_text(asks):
+    is_asked = "?" in asks or names.hints_at_text(asks) or names.leaning_of(asks)
+    if distinct <= min(3, len(texts) / 20 + 1) and not is_asked:
         return True  # such as a form's closing sentence
     if sum(text.endswith((".", "!")) for text in texts) * 2 >= len(texts):
         return False
