@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-install test-spark format accurate model fast multilingual benchmark
+.PHONY: demo test test-install test-spark format accurate model fast multilingual clauses benchmark
 
 demo: .venv/base
 	$(BIN)/arde analyze examples/reviews.csv --by product -o out/results.xlsx --report out/report.html
@@ -44,6 +44,11 @@ fast: .venv/dev
 multilingual: .venv/dev
 	$(BIN)/python recipes/multilingual_model.py
 
+clauses: .venv/dev
+	$(BIN)/python recipes/clause_encoder.py
+	$(BIN)/python recipes/clause_names.py
+	$(BIN)/python recipes/fault_bridge.py
+
 benchmark: .venv/dev
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/stages.py
@@ -54,6 +59,7 @@ benchmark: .venv/dev
 	$(BIN)/python benchmarks/languages.py
 	$(BIN)/python benchmarks/detection.py
 	$(BIN)/python benchmarks/topics.py
+	$(BIN)/python benchmarks/problems.py
 	$(BIN)/python benchmarks/themes.py fabsa
 	$(BIN)/python benchmarks/themes.py patients
 	$(BIN)/python benchmarks/insights.py

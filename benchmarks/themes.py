@@ -2,25 +2,24 @@
 
 Each of the 30 largest themes is named after its commonest category on the even rows, and scored by
 micro-F1 over (review, category) on the odd rows. Reviews with no category are left out.
---bertopic needs `pip install bertopic`, which gets the same encoder's embeddings.
+--bertopic needs `pip install bertopic`. Its settings are chosen on the rows of --choosing.
 """
 
 import argparse
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from arde.topics.encoder import Phrase, bundled_encoder
+from clustering_baseline import Baseline, pieces
 from themes_data import fabsa, patient_comments, records_for, show
 
 from arde.evaluation.metrics import set_scores
 from arde.insights.settings import Settings
-from arde.insights.study import study_of
-from arde.text.cleaning import clean
-from arde.text.sentences import sentences
 from arde.text.terms import fold_term
+from arde.workflow.stages import study_of
 
 DATA = {"fabsa": fabsa, "patients": patient_comments}
 THEMES = 30
+TOPIC_SIZES = 10, 25, 60
 
 
 def theme_f1(themes, coded, naming, scoring):
@@ -47,17 +46,21 @@ def grouped(pairs):
     return list(groups.values())
 
 
-def bertopic_themes(pieces):
-    """Return BERTopic's topics at its defaults, but seeded, for (index, text) pairs."""
-    from bertopic import BERTopic
-    from umap import UMAP
+def bertopic_themes(coded, records, used, choosing):
+    """Return BERTopic's topics under its best setting, of which `choosing` gives the score."""
+    tried = {}
+    for unit in ("reviews", "sentences"):
+        baseline = Baseline((used[i], text) for i, text in pieces([records[i] for i in used], unit))
+        tried |= {(unit, least): baseline.groups(least, THEMES) for least in TOPIC_SIZES}
+    best = max(tried, key=lambda setting: theme_f1(tried[setting], coded, *choosing)["f1"])
+    print("Chosen for BERTopic: {}, with min_topic_size {}".format(*best))
+    return tried[best]
 
-    texts = [text for _, text in pieces]
-    vectors = bundled_encoder().vectors([Phrase(text) for text in texts], threads=None)
-    umap = UMAP(n_neighbors=15, n_components=5, min_dist=0.0, metric="cosine", random_state=0)
-    model = BERTopic(umap_model=umap, nr_topics=THEMES + 1, language=None)  # one holds outliers
-    topics, _ = model.fit_transform(texts, vectors)
-    return grouped((topic, i) for topic, (i, _) in zip(topics, pieces, strict=True) if topic >= 0)
+
+def split(used, choosing):
+    """Return the rows for naming, and those for scoring."""
+    step, scored = (8, 4) if choosing else (2, 1)
+    return [{i for i in used if i % step == rest} for rest in (0, scored)]
 
 
 def main():
@@ -69,17 +72,11 @@ def main():
     given = parser.parse_args()
     coded = DATA[given.data]()
     used = [i for i, review in enumerate(coded) if review.labels]
-    step, scored = (8, 4) if given.choosing else (2, 1)
-    naming, scoring = ({i for i in used if i % step == rest} for rest in (0, scored))
-    methods = {"one theme for everything": [set(used)]}
+    naming, scoring = split(used, given.choosing)
+    methods, records = {"one theme for everything": [set(used)]}, records_for(coded, given.results)
     if given.bertopic:
-        texts = [(i, clean(coded[i].text)) for i in used]
-        methods["BERTopic on reviews"] = bertopic_themes(texts)
-        methods["BERTopic on sentences"] = bertopic_themes(
-            [(i, text[start:end]) for i, text in texts for start, end in sentences(text)]
-        )
+        methods["BERTopic"] = bertopic_themes(coded, records, used, split(used, choosing=True))
     else:
-        records = records_for(coded, given.results)
         terms = ((fold_term(aspect.term), i) for i in used for aspect in records[i].aspects)
         methods["the commonest aspect terms"] = grouped(terms)
         methods["arde's themes"] = arde_themes(records, used)

@@ -7,33 +7,41 @@ MAMS-ACSA's validation file. Without it, the other rows and the test file are sc
 import argparse
 import random
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 from tomllib import loads
 
-from arde.topics.by_examples import NO_TOPIC
-from arde.topics.encoder import Phrase, bundled_encoder
-from arde.topics.matching import Topics
-from arde.topics.phrases import phrases_of
-from arde.topics.reading import read_topics
-from arde.topics.topic_set import TopicSet
 from themes_data import Coded, fabsa, records_for, show
 
+from arde import Codebook
+from arde.codebook.assign import Prototypes, assign, labels_of
+from arde.codebook.embeddings import Embeddings
+from arde.codebook.encoder import english_encoder
+from arde.codebook.entries import Theme
+from arde.codebook.segments import Phrase, Segment, segments_of
 from arde.corpora.benchmarks import data_folder
 from arde.corpora.semeval import read_categories
 from arde.evaluation.metrics import set_scores
+from arde.text.cleaning import clean
 from arde.text.terms import find_terms
 
 HERE = Path(__file__).parent
 CODED_SIZES = (100, 200, 500)
 DRAWS = 3
+EMBEDDINGS = Embeddings(english_encoder(), threads=None)
+
+
+def names(topics):
+    return [theme.name for theme in topics.themes.values()]
 
 
 def keywords(topics, text):
-    return {
-        name for name, words in topics.examples.items() if any(find_terms(text, [name, *words]))
-    }
+    return {t.name for t in topics.themes.values() if any(find_terms(text, [t.name, *t.keywords]))}
+
+
+def chosen(topics, segments):
+    codes = assign(Prototypes.of(topics, EMBEDDINGS), segments, EMBEDDINGS)
+    return [labels_of(topics, code).topic for code in codes]
 
 
 class Scoring:
@@ -42,8 +50,7 @@ class Scoring:
     def __init__(self, coded, records):
         self.gold = {(i, *label) for i, review in enumerate(coded) for label in review.labels}
         self.findings = [(i, f) for i, record in enumerate(records) for f in record.findings]
-        self.phrases = [phrase for record in records for phrase in phrases_of(record.findings)]
-        self.vectors = bundled_encoder().vectors(self.phrases, threads=None)
+        self.segments = [s for r in records for s in segments_of(r.findings, clean(r.text))]
 
     def by_keywords(self, topics):
         return {
@@ -51,9 +58,8 @@ class Scoring:
         }
 
     def by_topics(self, topics):
-        chosen = Topics(topics, threads=None).choose(self.phrases, self.vectors)
-        pairs = zip(self.findings, chosen, strict=True)
-        return {(i, topics.names[c], f.sentiment) for (i, f), c in pairs if c != NO_TOPIC}
+        pairs = zip(self.findings, chosen(topics, self.segments), strict=True)
+        return {(i, topic, f.sentiment) for (i, f), topic in pairs if topic}
 
     def scores(self, found, sentiment=False):
         size = 3 if sentiment else 2
@@ -64,7 +70,8 @@ class Scoring:
         show(f"{what}, keywords", self.scores(self.by_keywords(topics), sentiment))
         show(f"{what}, arde", self.scores(self.by_topics(topics), sentiment))
         for step in range(20, 50, 5) if choosing else ():
-            found = self.by_topics(replace(topics, threshold=step / 100))
+            (trial := Codebook.open(topics)).options.threshold = step / 100
+            found = self.by_topics(trial)
             show(f"  at threshold {step / 100}", self.scores(found, sentiment))
 
 
@@ -73,7 +80,7 @@ def coded_topics(reviews):
     for review in reviews:
         for category in sorted(review.categories):
             examples[category].append(review.text)
-    return TopicSet(examples=dict(examples), coded=True)
+    return Codebook({n: Theme(name=n, reviews=own, keywords=[n]) for n, own in examples.items()})
 
 
 def on_fabsa(saved, choosing):
@@ -85,7 +92,7 @@ def on_fabsa(saved, choosing):
     scoring = Scoring([coded[i] for i in rows], [records[i] for i in rows])
     print(f"FABSA, {len(rows):,} reviews")
     for sentiment in (False, True):
-        scoring.compare(read_topics(HERE / "topics_fabsa.toml"), sentiment, choosing)
+        scoring.compare(Codebook.open(HERE / "topics_fabsa.toml"), sentiment, choosing)
     for size in CODED_SIZES:
         draws = (random.Random(seed).sample(coded[::step], size) for seed in range(DRAWS))
         scores = [scoring.scores(scoring.by_topics(coded_topics(draw))) for draw in draws]
@@ -94,21 +101,20 @@ def on_fabsa(saved, choosing):
 
 
 def on_mams(choosing):
-    topics, split = read_topics(HERE / "topics.toml"), "val" if choosing else "test"
+    topics, split = Codebook.open(HERE / "topics.toml"), "val" if choosing else "test"
     rows = read_categories(data_folder() / "mams" / "acsa" / f"{split}.xml")
-    coded = [Coded(text, {(c, None) for c in found if c in topics.names}) for text, found in rows]
+    coded = [Coded(text, {(c, None) for c in found if c in names(topics)}) for text, found in rows]
     print(f"MAMS-ACSA {split}")
     Scoring(coded, records_for(coded, None)).compare(topics, False, choosing)
 
 
 def on_product_terms():
     given = loads((HERE / "product_topics.toml").read_text())
-    topics, expected = read_topics(given["examples"]), given["expected"]
-    gold = {(term, name) for name in topics.names for term in expected[name]}
+    topics, expected = Codebook.open(given["examples"]), given["expected"]
+    gold = {(term, name) for name in names(topics) for term in expected[name]}
     terms = [term for group in expected.values() for term in group]
-    phrases = [Phrase(term, (0, len(term))) for term in terms]
-    chosen = Topics(topics).choose(phrases, bundled_encoder().vectors(phrases))
-    found = {(t, topics.names[c]) for t, c in zip(terms, chosen, strict=True) if c != NO_TOPIC}
+    segments = [Segment(Phrase(term, (0, len(term))), kind=0) for term in terms]
+    found = {pair for pair in zip(terms, chosen(topics, segments), strict=True) if pair[1]}
     print(f"Product terms ({len(terms)}, of which {len(expected['none'])} belong to no topic)")
     show("topic, keywords", set_scores(gold, {(t, n) for t in terms for n in keywords(topics, t)}))
     show("topic, arde", set_scores(gold, found))
