@@ -1,25 +1,23 @@
-"""Fit the maps that let topics cross languages.
-
-Users' topics files rely on their answers, so a release must not replace them.
-"""
+"""Fit the map that lets themes cross languages. Stored codebooks rely on its answers."""
 
 import random
 
 import numpy as np
 import onnx
-from arde.topics.bridge import MAPS, PACKAGED, PUBLISHED, bridge_folder, build_bridge, features
-from arde.topics.encoder import MAX_CHARS, Phrase, Reader, bundled_encoder, unit
-from arde.topics.vocabulary import FOLDER, Scope, scope_of
+from clause_network import TokenStates
 from distillation import Teacher
 from multilingual_data import translations
 from multilingual_model import starting_model
-from sklearn.linear_model import LogisticRegression
 from student_data import shipped_teacher, taught_data
-from topic_encoder import TokenStates
 
+from arde.codebook.bridge import MAPS, PACKAGED, PUBLISHED, build_bridge
+from arde.codebook.embeddings import Embeddings
+from arde.codebook.encoder import Graph, english_encoder
+from arde.codebook.segments import MAX_CHARS, Phrase
 from arde.core.published import GRAPH, write_pins
 from arde.models.building import pretrained
 from arde.models.graph import trace
+from arde.text.english import english_words
 
 ENGLISH, TRANSLATED, WORDS = 22_000, 22_000, 6000
 
@@ -37,7 +35,7 @@ def _phrases(example):
     for clause in example.clauses:
         if clause.exact and max(chance or 0 for chance in clause.chances) > 0.5:
             inside = (t for t in example.marked if clause.start <= t.start < t.end <= clause.end)
-            aspect = next((t.shifted(-clause.start).span for t in inside), None)
+            aspect = next((t.shifted(-clause.start).span for t in inside), (0, 0))
             found[clause.chances] = Phrase(example.text[slice(*clause.span)][:MAX_CHARS], aspect)
     return found
 
@@ -52,19 +50,16 @@ def pairs(english, translated):
             crossing.update(found)
             crossing.update((Phrase(a.term), Phrase(b.term)) for a, b in found if a.term and b.term)
     phrases = {phrase for example in english for phrase in _phrases(example).values()}
-    words = [Phrase(word) for word in (FOLDER / "words.txt").read_text().split()]
+    words = [Phrase(word) for word in sorted(english_words())]
     same = rng.sample(sorted(phrases, key=repr), ENGLISH) + rng.sample(words, WORDS)
     return rng.sample(sorted(crossing, key=repr), TRANSLATED) + [(p, p) for p in same]
 
 
 def encoded(paired):
-    """Return the multilingual vectors, the English ones, and the English phrases' scopes."""
-    build_bridge()
-    reader, english = Reader(bridge_folder()), list(dict.fromkeys(b for _, b in paired))
-    wanted = dict(zip(english, bundled_encoder().vectors(english, None), strict=True))
-    read = Teacher.map(lambda pair: features(reader, pair[0]), paired)
-    scopes = [scope_of(b.text) for _, b in paired]
-    return np.array(read), np.array([wanted[b] for _, b in paired]), np.array(scopes)
+    """Return the multilingual vectors, and the English ones."""
+    graph = Graph(build_bridge())
+    wanted = Embeddings(english_encoder(), threads=None).of([english for _, english in paired])
+    return np.array(Teacher.map(lambda pair: graph.run(pair[0])[0], paired)), wanted.topic
 
 
 def _power(centred, exponent):
@@ -84,15 +79,13 @@ def _nearest_alike(read, wanted):
     return np.vstack([weights, wanted.mean(axis=0) - read.mean(axis=0) @ weights])
 
 
-def fit(read, wanted, scopes):
-    across = _nearest_alike(read, wanted)
-    rare = dict.fromkeys((Scope.NOTHING, Scope.WHOLE), 2)
-    classifier = LogisticRegression(C=30, max_iter=300, class_weight=rare)
-    classifier.fit(unit(read @ across[:-1] + across[-1]), scopes)
-    scope = np.vstack([classifier.coef_.T, classifier.intercept_])
-    np.savez(PACKAGED / MAPS, across=across.astype(np.float16), scope=scope.astype(np.float16))
+def save_maps(**maps):
+    """Write these maps beside any others."""
+    others = dict(np.load(PACKAGED / MAPS)) if (PACKAGED / MAPS).exists() else {}
+    np.savez(PACKAGED / MAPS, **others | {k: own.astype(np.float16) for k, own in maps.items()})
 
 
 if __name__ == "__main__":
     write_graph()
-    fit(*encoded(pairs(taught_data()[0], translations(shipped_teacher(), starting_model()))))
+    paired = pairs(taught_data()[0], translations(shipped_teacher(), starting_model()))
+    save_maps(topic=_nearest_alike(*encoded(paired)))

@@ -4,15 +4,16 @@ Tests download nothing, so those that need its encoder skip until it has been fe
 """
 
 import pytest
-from arde.topics.bridge import PUBLISHED, bridge_folder, bridged_encoder
-from arde.topics.encoder import Phrase, bundled_encoder
-from arde.topics.vocabulary import is_foreign
 from huggingface_hub import try_to_load_from_cache
 from msgspec.structs import replace
 from planted import CHARGED, LATE, review, studied
 
 import arde
 from arde.catalog.folder import ADAPTER, read_manifest
+from arde.codebook.bridge import PUBLISHED, bridge_folder, encoder_for
+from arde.codebook.encoder import english_encoder
+from arde.codebook.english import is_foreign
+from arde.codebook.segments import Phrase
 from arde.core.files import BUNDLED
 
 TOPICS = {"delivery": ["parcel", "courier"], "food": ["meal", "taste"], "staff": ["waiter", "rude"]}
@@ -100,8 +101,9 @@ def test_one_problem_gathers_its_reviews_from_every_language(multilingual):
 
 
 def test_english_never_takes_the_bridge(multilingual):
-    phrase = Phrase("The parcel came late", (4, 10))
-    assert (bridged_encoder().vector(phrase) == bundled_encoder().vector(phrase)).all()
+    for text in (*LATE, *CHARGED, "My Kessa 300 won't charge", "wifi is rubbish 👎"):
+        bridged, english = (e.encode(Phrase(text)) for e in (encoder_for(True), english_encoder()))
+        assert all((ours == theirs).all() for ours, theirs in zip(bridged, english, strict=True))
 
 
 @pytest.mark.parametrize(
@@ -120,7 +122,16 @@ def test_a_phrase_is_foreign_by_its_words(text, foreign):
 def test_a_damaged_bridge_is_named():
     bridge_folder().mkdir(parents=True)
     with pytest.raises(arde.ArdeError, match=r"bridge-\w+ is damaged.*Delete it"):
-        bridged_encoder()
+        encoder_for(several_languages=True)
+
+
+def test_a_bridge_that_cannot_be_built_is_an_error_and_not_other_figures(monkeypatch):
+    def offline(*_, **__):
+        raise OSError("No connection")
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
+    with pytest.raises(arde.ArdeError, match="Could not download"):
+        studied([replace(review(1, "-Livraison en retard"), language="fr")])
 
 
 def test_the_default_model_names_the_one_that_reads_other_languages(cli, tmp_path):

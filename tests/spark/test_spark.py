@@ -119,3 +119,11 @@ def test_findings_and_language_beside_dotted_and_repeated_names(spark):
     ]
     with pytest.raises(arde.ArdeError, match="several columns 'text'"):
         arde.spark.analyze(frame.toDF("text", "text", "id"), "text")
+
+
+def test_a_codebook_gives_findings_their_theme_and_problem(reviews):
+    book = arde.Codebook()
+    book.add("staff are rude", theme=book.add_theme("People"))
+    frame = reviews.sparkSession.createDataFrame([("The waiter was rude.",)], ["text"])
+    [row] = arde.spark.analyze(frame, "text", topics=book, findings="findings").collect()
+    assert [(f.theme, f.problem) for f in row.findings] == [("People", "staff are rude")]

@@ -18,7 +18,7 @@ class Embeddings:
     def __init__(
         self, encoder: Encoder, subjects: Sequence[str] = (), threads: int | None = 1
     ) -> None:
-        """`subjects` are words that the encoder is not shown. No `threads` is one for each core."""
+        """`subjects` are words that the encoder is not shown. None is a thread for each core."""
         self.encoder, self.subjects, self._threads = encoder, list(subjects), threads
         self._rows: dict[Phrase, Array] = {}
         self._by_text: dict[str, Phrase] = {}

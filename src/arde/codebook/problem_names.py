@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from arde.codebook.config import Config
 from arde.codebook.embeddings import Embeddings
-from arde.codebook.encoder import unit
+from arde.codebook.encoder import Vectors, unit
 from arde.codebook.english import is_foreign, is_known
 from arde.codebook.names import bundled_names, stems, words_of
 from arde.codebook.segments import Phrase
@@ -19,7 +21,15 @@ from arde.text.quotes import excerpt
 _BUNDLED, _WORDINGS = 25, 12  # candidates of each kind
 _MAX_WORDS, _MAX_CHARS = 8, 70
 _ARTICLE = re.compile(r"^(?:the|this|my|your|our|their|an?)\s+", re.IGNORECASE)
-_SUPPORT_GAIN, _UNSUPPORTED_COST, _WORDING_COST, _WORD_COST = 0.08, 0.03, 0.12, 0.004
+# In units of cosine.
+_SUPPORT_GAIN, _UNSUPPORTED_COST, _WORD_COST = 0.08, 0.03, 0.004
+_WORDING_COST, _CASUAL_COST = 0.08, 0.1
+
+
+class _Candidate(NamedTuple):
+    name: str
+    vector: Array
+    cost: float  # how far it falls short of being worded as a name
 
 
 def true_names(
@@ -33,18 +43,20 @@ def true_names(
 
     `vocabulary` holds the stems of the whole file, so that no name speaks of another trade.
     """
-    members = embeddings.of(phrases).fault
-    centre = unit(weights @ members)
+    read, shares = embeddings.of(phrases), weights / weights.sum()
     used: Counter[str] = Counter()
-    for phrase, weight in zip(phrases, weights / weights.sum(), strict=True):
-        used.update(dict.fromkeys(stems(phrase.text), weight))
-    typical = [phrases[index].text for index in np.argsort(-(members @ centre), kind="stable")]
-    names, vectors, costs = _candidates(typical, centre, used, vocabulary, embeddings, config)
-    cosines = vectors @ members.T
-    holds = (cosines >= config.name_holds) @ weights >= config.name_share * weights.sum()
-    merits = cosines @ weights / weights.sum() - costs + [_support(name, used) for name in names]
-    best = [names[index] for index in np.argsort(-merits, kind="stable") if holds[index]]
-    return list(dict.fromkeys(best))
+    for phrase, share in zip(phrases, shares, strict=True):
+        used.update(dict.fromkeys(stems(phrase.text), share))
+    in_english = 2 * sum(is_foreign(phrase.text) for phrase in phrases) <= len(phrases)
+    candidates = list(islice(_wordings(phrases, read, used, in_english, config), _WORDINGS))
+    if in_english:
+        candidates += islice(_bundled(shares @ read.fault, vocabulary), _BUNDLED)
+    merits = {}
+    for name, vector, cost in candidates:
+        cosines = read.fault @ vector
+        if shares @ (cosines >= config.name_holds) >= config.name_share - 1e-6:
+            merits[name] = shares @ cosines - cost + _support(name, used)
+    return sorted(merits, key=merits.__getitem__, reverse=True)
 
 
 def modest_name(phrases: Sequence[Phrase], weights: Array, config: Config) -> str | None:
@@ -53,43 +65,39 @@ def modest_name(phrases: Sequence[Phrase], weights: Array, config: Config) -> st
     return f"other complaints about {thing}" if share >= config.name_share else None
 
 
-def _candidates(
-    typical: Sequence[str],
-    centre: Array,
-    used: Counter[str],
-    vocabulary: Set[str],
-    embeddings: Embeddings,
-    config: Config,
-) -> tuple[list[str], Array, Array]:
-    """Return names, their vectors, and how far each falls short of being worded as a name."""
-    bundled = bundled_names("faults")
-    in_english = 2 * sum(map(is_foreign, typical)) <= len(typical)
-    nearest = np.argsort(-(bundled.vectors @ centre), kind="stable")[: 8 * _BUNDLED * in_english]
-    known = [index for index in nearest if stems(bundled.texts[index]) <= vocabulary][:_BUNDLED]
-    said = list(dict.fromkeys(_wordings(typical, used, config)))[:_WORDINGS]
-    read = embeddings.of_texts(said)
-    stands = np.flatnonzero(read.states_fault >= config.states_fault)
-    return (
-        [bundled.texts[index] for index in known] + [said[index] for index in stands],
-        np.vstack([bundled.vectors[known], read.fault[stands]]),
-        np.append(np.zeros(len(known)), _WORDING_COST * (1 - read.reads_as_name[stands])),
-    )
+def _bundled(centre: Array, vocabulary: Set[str]) -> Iterator[_Candidate]:
+    names = bundled_names("faults")
+    for index in np.argsort(-(names.vectors @ centre), kind="stable")[: 8 * _BUNDLED]:
+        if stems(names.texts[index]) <= vocabulary:
+            yield _Candidate(names.texts[index], names.vectors[index], 0)
 
 
-def _wordings(typical: Sequence[str], used: Counter[str], config: Config) -> Iterator[str]:
-    """Yield whole clauses, the short ones first, as a part of one could say the opposite."""
-    clauses = [_ARTICLE.sub("", " ".join(text.split())).strip(" \"'.,;:!?-*") for text in typical]
-    for clause in sorted(filter(None, clauses), key=lambda text: len(text.split()) > _MAX_WORDS):
-        first, *rest = clause.split()
-        if clause.isupper():
-            clause = clause.lower()
-        elif first.istitle() and not re.match(r"I\b", first) and is_known(first):
-            clause = " ".join([first.lower(), *rest])
-        # A brand, a person or a figure that few of them mention would make the name false.
-        particular = [w for w in words_of(clause) if re.search(r"\d", w) or not is_known(w)]
-        shared = all(used[stem] >= config.name_share for w in particular for stem in stems(w))
-        if shared or (is_foreign(clause) and not any(map(is_known, stems(clause)))):
-            yield excerpt(clause, _MAX_CHARS)
+def _wordings(
+    phrases: Sequence[Phrase], read: Vectors, used: Counter[str], in_english: bool, config: Config
+) -> Iterator[_Candidate]:
+    """Yield whole clauses, short and typical ones first, as a part of one could say the opposite."""
+    long = np.array([len(phrase.text.split()) > _MAX_WORDS for phrase in phrases])
+    for index in np.argsort(long - read.fault @ unit(read.fault.sum(axis=0)), kind="stable"):
+        clause = _ARTICLE.sub("", " ".join(phrases[index].text.split())).strip(" \"'.,;:!?-*")
+        if clause and read.states_fault[index] >= config.states_fault:
+            name = _uncapitalised(clause)
+            if not (in_english and _is_particular(name, used, config)):
+                cost = _WORDING_COST + _CASUAL_COST * (1 - read.reads_as_name[index])
+                yield _Candidate(excerpt(name, _MAX_CHARS), read.fault[index], cost)
+
+
+def _uncapitalised(clause: str) -> str:
+    first = clause.split()[0]
+    if clause.isupper():
+        return clause.lower()
+    keeps_capital = not first.istitle() or re.match(r"I\b", first) or not is_known(first)
+    return clause if keeps_capital else clause[0].lower() + clause[1:]
+
+
+def _is_particular(name: str, used: Counter[str], config: Config) -> bool:
+    """Return whether it has a brand, a person, a figure or a typo that most members lack."""
+    words = (word for word in words_of(name) if word.istitle() or not is_known(word))
+    return any(used[stem] < config.name_share for word in words for stem in stems(word))
 
 
 def _support(name: str, used: Counter[str]) -> float:

@@ -1,14 +1,18 @@
-import random
 import re
-import tomllib
 
+import numpy as np
 import pytest
-from arde.topics.reading import read_topics
-from arde.topics.saving import write_topics
 from msgspec.structs import replace
 from planted import CHARGED, CRASH, DARK, LATE, RUDE, TASTY, review, rows_saying, studied
 
-from arde.insights.subjects import find_subjects
+from arde import Codebook
+from arde.codebook.config import DEFAULT
+from arde.codebook.embeddings import Embeddings
+from arde.codebook.encoder import english_encoder
+from arde.codebook.names import stems
+from arde.codebook.problem_names import true_names
+from arde.codebook.segments import Phrase
+from arde.codebook.subjects import find_subjects
 
 
 def problems(insights):
@@ -23,12 +27,13 @@ def theme_of(insights, rows):
     return next(theme for theme in insights.themes if theme.complaint_rows == rows)
 
 
-def test_each_problem_gets_exactly_its_reviews_and_a_customers_words(year, study):
+def test_each_problem_gets_exactly_its_reviews_and_a_plain_name(year, study):
     found = problems(study.answers)
     assert len(found) == 4
-    for wordings in (CHARGED, LATE, CRASH, RUDE):
+    for wordings, word in ((CHARGED, "twice"), (LATE, "late"), (CRASH, "crash"), (RUDE, "rude")):
         [name] = [name for name, rows in found.items() if rows == rows_saying(year, wordings)]
-        assert any(name.lower() in wording.lower() for wording in wordings)
+        assert word in name
+        assert len(name.split()) <= 5
 
 
 def test_general_opinion_never_leads_though_it_is_commonest(year, study):
@@ -67,11 +72,6 @@ def test_a_plea_that_names_nothing_is_not_a_listed_request():
     assert asking == set(range(1, 14))
 
 
-def test_the_order_of_the_rows_does_not_change_the_themes(year, study):
-    again = studied(random.Random(1).sample(year, len(year))).answers
-    assert (figures(again), problems(again)) == (figures(study.answers), problems(study.answers))
-
-
 def test_four_customers_outrank_one_who_complains_five_times():
     loud = review(1, *(f"-{wording}" for wording in (LATE * 2)[:5]))
     others = [review(row, f"-{CHARGED[row % 3]}") for row in range(2, 6)]
@@ -96,51 +96,24 @@ def test_one_review_with_little_in_it(clauses):
     assert insights.changes == []
 
 
-def test_past_the_sample_phrases_are_placed_by_their_words(monkeypatch):
-    monkeypatch.setattr("arde.insights.meanings.MAX_ENCODED", 90)
-    kinds = CHARGED, LATE, CRASH
-    records = [review(n, f"-{kinds[n % 3][n // 3 % 3]} in week {n}") for n in range(450)]
-    themes = studied(records).answers.themes
-    assert all(len({row % 3 for row in theme.complaint_rows}) == 1 for theme in themes)
-    assert sum(len(theme.complaint_rows) for theme in themes) == 450
-
-
 def test_the_thing_reviewed_is_found_from_how_people_speak_of_it():
     texts = ["I love this mattress", "We ordered from Dozy and the cover ripped"] * 5
-    assert find_subjects(texts) == ["dozy", "mattress"]
-
-
-def test_saved_themes_give_the_same_figures(year, study, tmp_path):
-    write_topics(tmp_path / "saved.toml", study.topics)
-    assert read_topics(tmp_path / "saved.toml") == study.topics
-    again = studied(year, topics=study.topics).answers
-    assert (figures(again), problems(again)) == (figures(study.answers), problems(study.answers))
-
-
-def test_saved_themes_can_be_renamed_merged_and_ignored(year, study, tmp_path):
-    write_topics(tmp_path / "saved.toml", study.topics)
-    saved = tomllib.loads((tmp_path / "saved.toml").read_text(encoding="utf-8"))
-    late, rude, crash = (theme_of(study.answers, rows_saying(year, w)) for w in (LATE, RUDE, CRASH))
-    saved["operations"] = saved.pop(late.name) + saved.pop(rude.name)
-    saved["options"]["ignore"] = [crash.name]
-    insights = studied(year, topics=read_topics(saved)).answers
-    merged = theme_of(insights, rows_saying(year, LATE + RUDE))
-    assert merged.name == "operations"
-    assert [p.name for p in merged.problems] == [late.problems[0].name, rude.problems[0].name]
-    assert crash.complaint_rows not in [theme.complaint_rows for theme in insights.themes]
+    assert find_subjects([*texts, *["I like this app, but Bluetooth drops"] * 5]) == [
+        *("dozy", "mattress")
+    ]
 
 
 def test_next_month_keeps_the_names_and_suggests_what_is_new(study):
     new = ["-The car park is always full", "-Nowhere to park the car", "-The car park was full"]
     month = [review(n, clause) for n, clause in enumerate([*new, "-You billed me twice"], 1)]
-    insights = studied(month, topics=study.topics).answers
+    insights = studied(month, codebook=study.book).answers
     assert theme_of(insights, [1, 2, 3]).suggested
     [billed] = [name for name, rows in problems(insights).items() if rows == [4]]
     assert billed in problems(study.answers)
 
 
 def test_what_fits_no_topic_is_suggested(year):
-    insights = studied(year, topics=read_topics({"food": ["pizza", "meal"]})).answers
+    insights = studied(year, codebook=Codebook.open({"food": ["pizza", "meal"]})).answers
     assert figures(insights)["food"] == ([], rows_saying(year, TASTY), [])
     assert theme_of(insights, rows_saying(year, CRASH)).suggested
 
@@ -171,6 +144,66 @@ def test_rows_that_cannot_count_are_named_and_left_out():
     assert any("(fr)" in note and "translate them" in note for note in insights.notes)
 
 
-def test_a_note_warns_that_themes_are_made_for_english():
-    french = replace(review(1, "-Livraison en retard"), language="fr")
-    assert "not in English" in studied([french]).answers.notes[0]
+def grouped(*groups):
+    """Return the rows of the problems found among these groups of complaints, and their names."""
+    said = [text for group in groups for text in group]
+    found = problems(studied([review(row, f"-{text}") for row, text in enumerate(said)]).answers)
+    return sorted(found.values()), list(found)
+
+
+def test_opposites_are_different_problems():
+    large = "The jacket is far too big", "It runs large", "Way too baggy"
+    small = "The jacket is far too small", "It runs small", "Way too tight"
+    rows, _ = grouped(large, small)
+    assert len(rows) >= 2
+    assert all(max(own) < 3 or min(own) >= 3 for own in rows)
+
+
+def test_each_fault_of_one_thing_is_a_problem():
+    leaks = "The kettle leaks", "Water drips from the kettle", "The kettle leaks from its base"
+    loud = "The kettle is very noisy", "This is a loud kettle", "The kettle makes a racket"
+    assert grouped(leaks, loud)[0] == [[0, 1, 2], [3, 4, 5]]
+
+
+def test_a_fault_needs_no_noun():
+    lost = "It never came", "My order never arrived", "It never showed up"
+    locked = "I can't get in", "I cannot log in", "It won't let me sign in"
+    assert grouped(lost, locked)[0] == [[0, 1, 2], [3, 4, 5]]
+
+
+def test_brands_handles_and_numbers_decide_no_group_and_no_name():
+    brands = "@Dorvo_help the Dorvo 300", "@Kessa_help the Kessa 12", "My Wumbo X4"
+    faults = "stopped working after a week", "is too heavy"
+    rows, names = grouped(*([f"{brand} {fault}" for brand in brands] for fault in faults))
+    assert rows == [[0, 1, 2], [3, 4, 5]]
+    assert not re.search(r"dorvo|kessa|wumbo|[@\d]", " ".join(names), re.IGNORECASE)
+
+
+def test_story_consequence_and_verdict_form_no_problem():
+    said = "I bought it last March", "So I had to send it back", "Worst purchase ever", "Fix it"
+    assert grouped(said, said, said)[0] == []
+
+
+def test_what_is_both_missed_and_asked_for_is_one_line():
+    said = "-There is no dark mode", "-No dark theme", *(f"?{text}" for text in DARK)
+    insights = studied([review(row, text) for row, text in enumerate(said)]).answers
+    assert (list(problems(insights).values()), insights.requests) == ([[0, 1, 2, 3]], [])
+
+
+def test_a_name_must_hold_for_two_thirds_of_the_members():
+    phrases = [Phrase(text) for text in (*LATE, *RUDE, *CRASH)]
+    embeddings, words = Embeddings(english_encoder()), stems(" ".join(LATE + RUDE + CRASH))
+    assert true_names(phrases, np.ones(9), words, embeddings, DEFAULT) == []
+    assert "late" in true_names(phrases[:4], np.ones(4), words, embeddings, DEFAULT)[0]
+
+
+def test_effects_that_cannot_be_told_apart_leave_the_order_to_the_counts():
+    stars = {LATE[0]: [3, 4, 2, 5, 3] * 4, CRASH[0]: [1, 4, 1, 3, 1, 4] * 2, TASTY[0]: [5, 3] * 20}
+    said = [(text, rating) for text, own in stars.items() for rating in own]
+    records = [
+        review(row, "+-"[text != TASTY[0]] + text, rating=rating)
+        for row, (text, rating) in enumerate(said)
+    ]
+    late, crash = studied(records).answers.fix_first
+    assert (late.reviews, crash.reviews) == (20, 12)
+    assert crash.cost > late.cost

@@ -1,14 +1,16 @@
 import csv
 
 import pytest
-from arde.topics.matching import Topics
-from arde.topics.reading import read_topics
-from arde.topics.vocabulary import Scope, scope_of
 from support import record
 
 import arde
+from arde.codebook.assign import Prototypes, assign, labels_of
+from arde.codebook.embeddings import Embeddings
+from arde.codebook.encoder import english_encoder
+from arde.codebook.segments import segments_of
 from arde.evaluation.topics import score_topics
 
+EMBEDDINGS = Embeddings(english_encoder())
 SHOP = {
     "helpdesk": ["support", "refund", "nobody answered my email"],
     "comfort": ["firm", "soft", "back pain"],
@@ -31,9 +33,14 @@ def topics_of(topics, text, *terms):
     """Return the topic of each of these aspects, or of the text as a finding with none."""
     found = record(1, text, [(term, "negative") for term in terms or [text]]).findings
     for finding in found:
-        finding.text, finding.start = text, 0
+        finding.text, finding.start, finding.end = text, 0, len(text)
         finding.aspect = finding.aspect if terms else None
-    return topics.of_findings(found)
+    codes = assign(topics, segments_of(found, text), EMBEDDINGS)
+    return [labels_of(topics.book, code).topic for code in codes]
+
+
+def prototypes(source):
+    return Prototypes.of(arde.Codebook.open(source), EMBEDDINGS)
 
 
 def write_coded(path, coded):
@@ -45,7 +52,7 @@ def write_coded(path, coded):
 
 @pytest.fixture(scope="module")
 def shop():
-    return Topics(read_topics(SHOP))
+    return prototypes(SHOP)
 
 
 @pytest.mark.parametrize(
@@ -80,23 +87,25 @@ def test_a_topics_file_reaches_findings_and_aspects(tmp_path, heading):
 
 
 def test_topics_are_learnt_from_coded_reviews(tmp_path):
-    topics = Topics(read_topics(write_coded(tmp_path / "coded.csv", CODED)))
+    topics = prototypes(write_coded(tmp_path / "coded.csv", CODED))
     texts = "My package was delayed", "Way overpriced", "The volcano erupted"
     assert [topics_of(topics, text)[0] for text in texts] == ["delivery", "price", None]
 
 
 def test_a_coded_table_of_one_topic(tmp_path):
-    topics = Topics(read_topics(write_coded(tmp_path / "a.csv", {"It came late.": ["delivery"]})))
+    topics = prototypes(write_coded(tmp_path / "a.csv", {"It came late.": ["delivery"]}))
     assert topics_of(topics, "Shipping was slow") + topics_of(topics, "Nice colour") == [
         *("delivery", None)
     ]
 
 
 def test_topics_are_scored_on_reviews_that_they_were_not_learnt_from(tmp_path):
-    topics = read_topics(write_coded(tmp_path / "coded.csv", CODED))
+    topics = arde.Codebook.open(write_coded(tmp_path / "coded.csv", CODED))
     new = {"The delivery was slow.": ["Delivery"], "The price is great.": ["price", "delivery"]}
     nlp = arde.load(topics=topics, threads=1)
-    scores = score_topics(nlp, topics, read_topics(write_coded(tmp_path / "b.csv", CODED | new)))
+    scores = score_topics(
+        nlp, topics, arde.Codebook.open(write_coded(tmp_path / "b.csv", CODED | new))
+    )
     assert (scores["reviews"], scores["learnt_from"], scores["f1"]) == (2, 7, 0.8)
     assert scores["per_topic"]["delivery"]["recall"] == 0.5
     with pytest.raises(arde.ArdeError, match="learnt from every one"):
@@ -122,17 +131,3 @@ def test_bad_topics_are_refused(tmp_path, name, content, phrase):
     (tmp_path / name).write_text(content)
     with pytest.raises(arde.ArdeError, match=phrase):
         arde.load(topics=tmp_path / name)
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("works brilliant", Scope.WHOLE),
-        ("it works, excellent", Scope.WHOLE),
-        ("it doesn't work", Scope.SPECIFIC),
-        ("doesnt work", Scope.SPECIFIC),
-        ("nothing works", Scope.SPECIFIC),
-    ],
-)
-def test_only_a_denial_makes_working_a_fault(text, expected):
-    assert scope_of(text) is expected
