@@ -29,14 +29,14 @@ def stopped(tmp_path):
 
     def run(**options):
         asked.clear()
-        arde.analyze_file(source, output, nlp=nlp, aspects=["soup"], **options)
+        arde.analyze_file(source, output, nlp=nlp, aspects=["soup"], force=True, **options)
         return asked
 
     source.write_text(GOOD + '{"text": 7}')
     output.write_text("earlier")
     with pytest.raises(arde.ArdeError, match="row 3") as caught:
         run()
-    assert "--resume" in caught.value.__notes__[0]
+    assert "repeat the run" in caught.value.__notes__[0]
     assert output.read_text() == "earlier"
     return run
 
@@ -53,6 +53,37 @@ def test_a_bad_row_can_be_corrected_and_a_finished_one_cannot(stopped, tmp_path)
         stopped(resume=True)
     (tmp_path / "a.jsonl").write_text(GOOD + '{"text": "Thin soup."}')
     assert stopped(resume=True) == ["Thin soup."]
+
+
+def test_the_same_run_goes_on_by_itself(stopped, tmp_path):
+    (tmp_path / "a.jsonl").write_text(GOOD + '{"text": "Thin soup."}')
+    assert stopped() == ["Thin soup."]
+
+
+def test_another_run_keeps_the_old_work_for_its_own_run(stopped, tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"text": "Warm soup."}')
+    assert stopped() == ["Warm soup."]
+    assert "Cold soup." in (tmp_path / "out.csv.1.partial").read_text()
+    (tmp_path / "a.jsonl").write_text(GOOD + '{"text": "Thin soup."}')
+    assert stopped() == ["Thin soup."]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.jsonl", "out.csv"]
+
+
+def test_another_function_does_not_inherit_the_answers(stopped, tmp_path):
+    source, output = tmp_path / "a.jsonl", tmp_path / "out.csv"
+    source.write_text(GOOD)
+    other = arde.from_function(lambda questions: [(0, 0, 1)] * len(questions))
+    arde.analyze_file(source, output, nlp=other, aspects=["soup"], force=True)
+    assert [r.aspects[0].sentiment for r in StoredResults(output)] == ["negative"] * 2
+
+
+@pytest.mark.parametrize("error", [NotImplementedError(), OSError(errno.ENOLCK, "No locks")])
+def test_a_drive_without_locks(stopped, monkeypatch, error):
+    def refuse(self):
+        raise error
+
+    monkeypatch.setattr("filelock.FileLock.acquire", refuse)
+    assert stopped(on_error="skip") == []
 
 
 def test_resuming_between_two_text_columns_of_one_row(nlp, tmp_path):
@@ -75,9 +106,9 @@ def test_a_run_in_which_every_row_failed_is_a_failure(cli, tmp_path):
 
 @pytest.mark.parametrize("suffix", [".xlsx", ".csv", ".parquet"])
 def test_a_full_disk_is_named_and_the_run_resumed(cli, tmp_path, monkeypatch, suffix):
-    from arde.cli import analyze
+    from arde.workflow import job
 
-    source, output, write = tmp_path / "a.jsonl", tmp_path / f"out{suffix}", analyze.write_results
+    source, output, write = tmp_path / "a.jsonl", tmp_path / f"out{suffix}", job.write_results
     source.write_text(GOOD)
 
     def on_a_full_disk(*arguments):
@@ -89,9 +120,9 @@ def test_a_full_disk_is_named_and_the_run_resumed(cli, tmp_path, monkeypatch, su
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
     with monkeypatch.context() as patch:
-        patch.setattr(analyze, "write_results", on_a_full_disk)
-        cli("analyze", source, "-o", output).refused(f"{output}: ", "--resume")
-    assert "Resuming after row 2" in cli("analyze", source, "-o", output, "--resume").err
+        patch.setattr(job, "write_results", on_a_full_disk)
+        cli("analyze", source, "-o", output).refused(f"{output}: ", "repeat the run")
+    assert "Resuming after row 2" in cli("analyze", source, "-o", output).err
     assert len(list(StoredResults(output))) == 2
 
 

@@ -1,14 +1,16 @@
 """A run over files: every record passes through a journal, from which the outputs are made."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
+from uuid import uuid4
+from weakref import WeakKeyDictionary
 
 from arde.analysis.analyzer import Analyzer
-from arde.analysis.journal import ChangedError, Journal
+from arde.analysis.journal import UNCHECKED, ChangedError, Journal
 from arde.analysis.rows import BadRowError, Entry, analyse_entries, entries_of
 from arde.core.errors import ArdeError
 from arde.core.files import digest, sha256
@@ -127,8 +129,9 @@ class Run:
             "input": digest(list(map(sha256, paths)) if resumable else None),
             "model": [nlp.model, nlp.fingerprint, version("arde")],
             "options": [asdict(self.reading), self.requests, nlp.lambda_],
+            UNCHECKED: _unchecked(nlp) if resumable else uuid4().hex,
         }
-        journal, keep = Journal(output, identity, self.resume), True
+        journal, keep = Journal(output, identity, self.resume, self._begins_with), True
         try:
             yield journal
             keep = False
@@ -139,10 +142,23 @@ class Run:
             if isinstance(error, BadRowError):
                 journal.allow_corrections()
             if resumable and journal.done and not isinstance(error, ChangedError):
-                error.add_note(f"The results so far are in {journal.path}: add --resume to go on.")
+                error.add_note(f"The work so far is in {journal.path}: repeat the run to go on.")
             raise
         finally:
             journal.close(keep=keep and journal.done > 0)
+
+    def _begins_with(self, records: Iterable[Record]) -> bool:
+        with self.open() as inputs:
+            entries = entries_of(inputs)
+            return all(_same_row(record, next(entries, None)) for record in records)
+
+
+_TOKENS: WeakKeyDictionary[Analyzer, str] = WeakKeyDictionary()
+
+
+def _unchecked(nlp: Analyzer) -> str | None:
+    """A function has no checksum, so only the very same analyzer is known to answer alike."""
+    return None if nlp.fingerprint else _TOKENS.setdefault(nlp, uuid4().hex)
 
 
 def _same_row(record: Record, entry: Entry | None) -> bool:

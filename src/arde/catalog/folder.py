@@ -40,6 +40,8 @@ def check_destination(folder: Path) -> None:
         folder.is_dir() and {p.name for p in folder.iterdir()} <= {MANIFEST, TOKENIZER, WEIGHTS}
     ):
         raise ArdeError(f"{folder} exists and holds more than a model. Choose another --output.")
+    if folder.exists() and any(folder.iterdir()) and not (folder / MANIFEST).exists():
+        raise ArdeError(f"{folder} holds a model that arde did not save. Choose another --output.")
 
 
 def _write(folder: Path, saved: Manifest | Wrapper, content: dict[str, Any]) -> None:

@@ -15,6 +15,7 @@ import typer
 from arde import __version__
 from arde.cli.console import MessageHandler, abandon, is_closed_pipe, say
 from arde.core.errors import ArdeError
+from arde.core.files import ProtectedFileError
 
 # Each is a function in the module of the same name.
 _COMMANDS = (
@@ -63,11 +64,10 @@ def _without_traceback(command: Callable[..., None]) -> Callable[..., None]:
             sys.stdout.flush()
         except KeyboardInterrupt:
             resumable = "resume" in arguments and (arguments["output"] or arguments["report"])
-            say(
-                "Interrupted."
-                + (" To continue, add --resume to the same command." if resumable else "")
-            )
+            say("Interrupted." + (" To continue, repeat the same command." if resumable else ""))
             raise typer.Exit(130) from None
+        except ProtectedFileError as error:
+            _fail(error, f"{error} To replace it, add --force.")
         except ArdeError as error:
             _fail(error, str(error))
         except OSError as error:

@@ -73,6 +73,8 @@ def analyze(
     date_column: options.DateColumn = None,
     date_order: options.Order = None,
     title: options.Title = None,
+    keep_personal_data: options.KeepPersonalData = False,
+    force: options.Force = False,
 ) -> None:
     """Find every aspect in reviews, and its sentiment."""
     if not sources and not text and not sys.stdin.isatty():
@@ -121,6 +123,7 @@ def analyze(
             rating_column=rating_column,
             rating_scale=rating_scale,
             threads=threads,
+            keep_personal_data=keep_personal_data,
         ),
         results=output,
         report=report,
@@ -128,6 +131,7 @@ def analyze(
         codebook=save_topics,
         summarise=not piped and not text,
         keep=[topics] if topics else [],
+        force=force,
     )
     if any((by, rating_column, rating_scale, date_column, date_order)) and not job.wants_study:
         raise ArdeError(

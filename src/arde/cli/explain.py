@@ -19,7 +19,7 @@ from arde.core.debias import debias
 from arde.core.errors import ArdeError
 from arde.core.types import LABELS, Array, Aspect
 from arde.evaluation.plots import PLOT_SUFFIXES, plot_explanation
-from arde.results import check_output
+from arde.results import check_output, check_own_output
 from arde.text.cleaning import clean
 from arde.text.passages import locate, passages
 
@@ -40,10 +40,13 @@ def explain(
     plot: Annotated[
         Path | None, Option("--plot", "-o", help="Draw it too: .png, .svg or .pdf.")
     ] = None,
+    force: options.Force = False,
 ) -> None:
     """Show an aspect's normal view, the context view, and what is left after subtracting."""
     if plot:
         check_output(plot, PLOT_SUFFIXES, [])
+        if not force:
+            check_own_output(plot)
     analyzer = load(model, lambda_=lambda_)
     document = analyzer(text, aspects=aspect)
     if document.not_mentioned or not document.aspects:

@@ -31,6 +31,8 @@ def insights(
     save_topics: options.SaveTopics = None,
     threads: options.Threads = None,
     as_json: options.AsJson = False,
+    keep_personal_data: options.KeepPersonalData = False,
+    force: options.Force = False,
 ) -> None:
     """Say what to fix first, for how many customers, and what changed, from saved results."""
     settings = Settings(
@@ -41,6 +43,7 @@ def insights(
         rating_scale=rating_scale,
         codebook=Codebook.open(topics) if topics else None,
         threads=threads,
+        keep_personal_data=keep_personal_data,
     )
     job = Job(
         source=results,
@@ -48,6 +51,7 @@ def insights(
         results=output,
         codebook=save_topics,
         keep=[topics] if topics else [],
+        force=force,
     )
     study = run_with_progress(job).study
     assert study

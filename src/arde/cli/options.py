@@ -56,6 +56,12 @@ Vectors = Annotated[
 Labels = Annotated[
     str | None, Option(help="What other labels mean: 0=negative,1=neutral,2=positive")
 ]
+Force = Annotated[
+    bool, Option("--force", help="Replace a file that is edited, read-only or not arde's own.")
+]
+KeepPersonalData = Annotated[
+    bool, Option("--keep-personal-data", help="Show names, emails and long numbers unmasked.")
+]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 
 _REPORT = "Report"

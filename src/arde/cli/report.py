@@ -27,6 +27,8 @@ def report(
     topics: options.Topics = None,
     save_topics: options.SaveTopics = None,
     threads: options.Threads = None,
+    keep_personal_data: options.KeepPersonalData = False,
+    force: options.Force = False,
 ) -> None:
     """Make the HTML report from saved results, with no second analysis."""
     settings = Settings(
@@ -37,6 +39,7 @@ def report(
         rating_scale=rating_scale,
         codebook=Codebook.open(topics) if topics else None,
         threads=threads,
+        keep_personal_data=keep_personal_data,
     )
     job = Job(
         source=results,
@@ -45,6 +48,7 @@ def report(
         title=title,
         codebook=save_topics,
         keep=[topics] if topics else [],
+        force=force,
     )
     study = run_with_progress(job).study
     assert study

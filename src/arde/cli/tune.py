@@ -15,7 +15,7 @@ from arde.core.debias import LAMBDA_GRID
 from arde.core.errors import ArdeError, require_extra
 from arde.evaluation.pipeline import score_given
 from arde.evaluation.plots import PLOT_SUFFIXES, plot_tuning
-from arde.results import check_output
+from arde.results import check_output, check_own_output
 from arde.training.augment import enlarge
 from arde.training.settings import LambdaRule
 
@@ -35,11 +35,14 @@ def tune(
     data_dir: options.DataDir = None,
     threads: options.Threads = None,
     device: options.RunDevice = options.Device.CPU,
+    force: options.Force = False,
 ) -> None:
     """Choose λ on development data, calibrate the confidence for it, and save both."""
     check_retuning(model, output)
     if plot:
         check_output(plot, PLOT_SUFFIXES, [])
+        if not force:
+            check_own_output(plot)
         require_extra("train", "Drawing a picture")
     given = [example for example in LabelledReader(data_dir, labels)(data) if example.labelled]
     if not given:

@@ -34,10 +34,11 @@ class Codebook:
 
         return deepcopy(source) if isinstance(source, Codebook) else read_codebook(source)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write it. Only `force` replaces a read-only file, or edits that this one lacks."""
         from arde.codebook.writing import write_codebook
 
-        write_codebook(Path(path), self)
+        write_codebook(Path(path), self, force)
 
     def rename(self, id: str, name: str) -> None:
         """Rename a theme or a problem. No figure changes."""

@@ -9,8 +9,10 @@ import tomlkit
 from tomlkit.items import Item
 
 from arde.codebook.book import Codebook
+from arde.codebook.checksum import Written, how_written, with_checksum, without_checksum
 from arde.codebook.reading import FORMAT
-from arde.core.files import write_text
+from arde.core.files import check_replaceable, write_text
+from arde.tables.decoding import decode
 from arde.text.personal import mask
 
 _HEADING = """\
@@ -22,16 +24,35 @@ _HEADING = """\
 #   ignore = true         to leave it out of the insights
 #   pins = ["…"]          to put these clauses in this problem; under [options], in none
 """
+_EDITED = "has been edited, or is not a codebook that this version of arde wrote"
 _ORDER = ("name", "theme", "merged_into")  # then the other keys, with the long lists last
 _CUSTOMERS_WORDS = ("reviews", "uncoded", "pins", "examples")
 
 
-def write_codebook(path: Path, book: Codebook) -> None:
-    write_text(path, codebook_text(book))
+def check_proposal(path: Path) -> None:
+    """Refuse to replace anything but a codebook as a run proposed it."""
+    check_replaceable(path, lambda own: how_written(own) is Written.PROPOSED, _EDITED)
+
+
+def write_proposal(path: Path, book: Codebook) -> None:
+    write_text(path, with_checksum(codebook_text(book), Written.PROPOSED))
+
+
+def write_codebook(path: Path, book: Codebook, force: bool) -> None:
+    """Write a person's codebook, but not over edits that it has never seen."""
+
+    def is_known(own: Path) -> bool:
+        return bool(how_written(own)) or decode(own.read_bytes()).split() == book.source.split()
+
+    if not force:
+        check_replaceable(path, is_known, _EDITED)
+    text = codebook_text(book)
+    is_unchanged = text == without_checksum(book.source)
+    write_text(path, book.source if is_unchanged else with_checksum(text, Written.SAVED))
 
 
 def codebook_text(book: Codebook) -> str:
-    document = tomlkit.parse(book.source)
+    document = tomlkit.parse(without_checksum(book.source))
     if not isinstance(document.get("format"), int):
         # Lists of topics take a new form, so their comments go to the top.
         notes = "".join(f"{comment}\n" for comment in dict.fromkeys(_comments(document)))

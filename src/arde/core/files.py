@@ -4,13 +4,19 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterator
+import stat
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from arde.core.errors import ArdeError
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
+MADE_BY = "Made by arde"  # in every report and picture, so that a later run may replace it
+
+
+class ProtectedFileError(ArdeError):
+    """Writing would destroy something of the user's, which only `force` may do."""
 
 
 def sha256(path: Path) -> str:
@@ -75,6 +81,21 @@ def _move(scratch: Path, path: Path) -> None:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as scratch:
         scratch.write_text(text, encoding="utf-8", errors="replace")
+
+
+def check_replaceable(path: Path, is_own: Callable[[Path], bool], otherwise: str) -> None:
+    """Refuse a file that is read-only, or has content that is not ours. `otherwise` says what."""
+    if not path.is_file():
+        return
+    status = path.stat()
+    # The owner's bit is read too, as root may write anything.
+    if not (status.st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+        otherwise = "is read-only"
+    elif not status.st_size or is_own(path):
+        return
+    raise ProtectedFileError(
+        f"{path} {otherwise}, so it is not replaced without force. Choose another name."
+    )
 
 
 def check_file(path: Path) -> None:

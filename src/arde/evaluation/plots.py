@@ -8,7 +8,7 @@ import numpy as np
 
 from arde.core.debias import LAMBDA_GRID
 from arde.core.errors import require_extra
-from arde.core.files import replacing
+from arde.core.files import MADE_BY, replacing
 from arde.core.types import LABELS, Array
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -28,7 +28,7 @@ def save_figure(figure: Any, path: Path) -> None:
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
     with replacing(path) as scratch:
-        figure.savefig(scratch, dpi=110)
+        figure.savefig(scratch, dpi=110, metadata={"Creator": MADE_BY})
 
 
 def literal(text: str) -> str:

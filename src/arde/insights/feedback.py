@@ -1,6 +1,5 @@
 """Records, read once into the compact form that every count is made from. A review is a person."""
 
-import hashlib
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,17 +13,14 @@ from arde.codebook.corpus import Corpus
 from arde.codebook.entries import OTHER
 from arde.codebook.segments import Segment, segments_of
 from arde.core.errors import ArdeError
-from arde.core.record import Cells, Record
+from arde.core.record import Record
 from arde.core.types import Array
+from arde.insights.people import SENTENCE_WORDS, People, find_people, fingerprint, rows_of
 from arde.insights.schema import RowCounts
 from arde.insights.settings import Settings
 from arde.tables.scale_choice import RatingTally
 from arde.tables.table import SAMPLE_ROWS, cell_text
-from arde.text.cleaning import clean
-from arde.text.personal import mask
 
-# Many people write "Great app". Few share a sentence, and none a paragraph and every other cell.
-_REPEAT_WORDS, _COPY_WORDS = 5, 15
 _MAX_FAILURES = 100
 
 
@@ -33,7 +29,7 @@ class Text(NamedTuple):
 
     review: int
     column: str | None
-    text: str
+    text: str  # masked, unless the settings keep personal data
 
 
 class Findings(NamedTuple):
@@ -64,6 +60,7 @@ class Feedback:
     findings: Findings
     corpus: Corpus
     has_topics: bool
+    people: People
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -85,11 +82,18 @@ class Feedback:
 
     def segments_of(self, record: Record) -> list[Segment]:
         """Return the segments of one of the records, as the corpus has them."""
-        return [_marked(segment, self.has_topics) for segment in _segments(record)]
+        segments = _segments(record, self.people.masked(record.text, record))
+        return [_marked(segment, self.has_topics) for segment in segments]
+
+    def shown_group(self, value: str) -> str:
+        """Return a value of the group column as a reader may see it."""
+        if self.settings.keep_personal_data:
+            return value
+        return self.people.masked_cell(value, self.settings.by)
 
 
-def _segments(record: Record) -> list[Segment]:
-    return segments_of(record.findings, mask(clean(record.text))) if record.findings else []
+def _segments(record: Record, masked: str) -> list[Segment]:
+    return segments_of(record.findings, masked) if record.findings else []
 
 
 def _marked(segment: Segment, has_topics: bool) -> Segment:
@@ -97,38 +101,24 @@ def _marked(segment: Segment, has_topics: bool) -> Segment:
     return segment._replace(topic=segment.topic or OTHER) if has_topics else segment
 
 
-def people(records: Iterable[Record]) -> Iterator[list[Record]]:
-    """Yield each row's records, one for each text column."""
-    person: list[Record] = []
-    for record in records:
-        if person and (
-            record.row != person[0].row or record.text_column in (r.text_column for r in person)
-        ):
-            yield person
-            person = []
-        person.append(record)
-    if person:
-        yield person
-
-
 def read_feedback(records: Iterable[Record], settings: Settings) -> Feedback:
-    rows = people(records)
+    """Read the records twice: first to learn who is who, and then to count."""
+    records = list(records) if isinstance(records, Iterator) else records
+    rows = rows_of(records)
     sample = list(islice(rows, SAMPLE_ROWS))
     if not sample:
         raise ArdeError(f"{settings.source} holds no results. Run `arde analyze` again.")
-    reader = _Reader(settings.completed([person[0].fields for person in sample]))
+    settings = settings.completed([person[0].fields for person in sample])
+    reader = _Reader(settings, find_people(records, settings))
     for person in chain(sample, rows):
         reader.add(person)
     return reader.finish(sample[0][0])
 
 
-def _fingerprint(text: str) -> bytes:
-    return hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest()
-
-
 class _Reader:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, people: People) -> None:
         self._settings = settings
+        self._people = people
         self._counts = RowCounts()
         self._languages: Counter[str] = Counter()
         self._not_english = 0
@@ -147,7 +137,10 @@ class _Reader:
     def add(self, person: Sequence[Record]) -> None:
         counts = self._counts
         counts.total += 1
-        errors = [record.error for record in person if record.error]
+        if counts.total - 1 in self._people.copies:
+            counts.copies += 1
+            return
+        errors = [self._shown(record.error, record) for record in person if record.error]
         self._failures += errors[: _MAX_FAILURES - len(self._failures)]
         answered = [record for record in person if record.answered and not record.error]
         usable = [record for record in answered if record.readable]
@@ -162,9 +155,8 @@ class _Reader:
         elif not usable:
             counts.unreadable += 1
             self._languages[answered[0].language or "unknown"] += 1
-        elif self._is_copy(usable, person[0].fields):
-            counts.copies += 1
         else:
+            self._note_repeated_text(usable)
             for record in usable:
                 self._add_text(record)
             self._not_english += any(record.language not in (None, "en") for record in usable)
@@ -172,26 +164,27 @@ class _Reader:
             for column, cells in self._columns.items():
                 cells.append(cell_text(person[0].fields.get(column)))
 
-    def _is_copy(self, records: Sequence[Record], fields: Cells) -> bool:
-        """Return whether an earlier row is the same throughout. Count one that shares its text."""
+    def _note_repeated_text(self, records: Sequence[Record]) -> None:
         words = " ".join(record.text for record in records).casefold().split()
-        if len(words) < _REPEAT_WORDS:
-            return False
-        text = " ".join(words)
-        same_text, same_row = _fingerprint(text), _fingerprint(f"{text}{fields}")
-        if len(words) >= _COPY_WORDS and same_row in self._seen:
-            return True
-        self._counts.duplicates += same_text in self._seen
-        self._seen.update((same_text, same_row))
-        return False
+        if len(words) >= SENTENCE_WORDS:
+            text = fingerprint(words)
+            self._counts.duplicates += text in self._seen
+            self._seen.add(text)
+
+    def _shown(self, text: str, record: Record) -> str:
+        """Return a record's text, or its error, as a reader may see it."""
+        return text if self._settings.keep_personal_data else self._people.masked(text, record)
 
     def _add_text(self, record: Record) -> None:
         review, text = len(self._rows), len(self._texts)
-        for finding, segment in zip(record.findings, _segments(record), strict=True):
+        # The encoder always reads masked text, so that showing personal data changes no figure.
+        masked = self._people.masked(record.text, record)
+        for finding, segment in zip(record.findings, _segments(record, masked), strict=True):
             index = self._segments.setdefault(segment, len(self._segments))
             self._found.extend((review, text, index, finding.start, finding.end))
             self._found.extend((segment.kind, round(100 * finding.confidence)))
-        self._texts.append(Text(review, record.text_column, record.text))
+        shown = record.text if self._settings.keep_personal_data else masked
+        self._texts.append(Text(review, record.text_column, shown))
 
     def finish(self, first: Record) -> Feedback:
         table = np.array(self._found, dtype=np.int32).reshape(-1, len(Findings._fields))
@@ -220,4 +213,5 @@ class _Reader:
                 len(self._rows),
             ),
             has_topics=has_topics,
+            people=self._people,
         )

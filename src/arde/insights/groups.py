@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from arde.core.types import Array
 from arde.insights.significance import ALARM_RATE, LEAST_REVIEWS, far_apart, p_values
+from arde.tables.column_names import distinct
 from arde.tables.table import group_key
 from arde.text.quotes import excerpt
 
@@ -33,7 +34,7 @@ def _natural(key: str) -> tuple[bool, list[tuple[int, str]]]:
 class Groups:
     """The commonest values in natural order, each under its commonest spelling."""
 
-    def __init__(self, cells: Sequence[str]) -> None:
+    def __init__(self, cells: Sequence[str], shown: Callable[[str], str] = str) -> None:
         spellings: dict[str, Counter[str]] = defaultdict(Counter)
         keys = {}
         for cell, count in Counter(cells).items():
@@ -41,7 +42,8 @@ class Groups:
             spellings[keys[cell]][" ".join(cell.split())] += count
         commonest = sorted(spellings, key=lambda key: -spellings[key].total())[:MAX_GROUPS]
         index = {key: place for place, key in enumerate(sorted(commonest, key=_natural))}
-        self.names = [excerpt(spellings[k].most_common(1)[0][0], 80) or "(blank)" for k in index]
+        values = (shown(spellings[key].most_common(1)[0][0]) for key in index)
+        self.names = distinct([excerpt(value, 80) or "(blank)" for value in values])
         if len(spellings) > MAX_GROUPS:
             self.names.append(f"({len(spellings) - MAX_GROUPS:,} others)")
         self.of_review = np.array([index.get(keys[cell], MAX_GROUPS) for cell in cells], dtype=int)

@@ -14,7 +14,7 @@ class RowCounts(Struct):
     blank: int = 0
     unreadable: int = 0  # in a language that the model cannot read
     failed: int = 0
-    copies: int = 0  # the same as an earlier row in every cell
+    copies: int = 0  # the same review as another row
     duplicates: int = 0  # the same text as an earlier row; unlike the others, these are counted
 
 

@@ -24,6 +24,7 @@ class Settings:
     scale: Scale | None = None  # as it was decided
     codebook: Codebook | None = None
     threads: int | None = None
+    keep_personal_data: bool = False
 
     def resolved(self, columns: Sequence[str], source: str) -> "Settings":
         """Return these with the columns spelt as the table has them. An unknown one is refused."""

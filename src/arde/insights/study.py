@@ -48,7 +48,7 @@ def measure(
         book=book,
         codes=codes,
         timeline=Timeline(feedback.cells(asked.date_column), asked.date_column, asked.date_order),
-        groups=Groups(feedback.cells(asked.by)),
+        groups=Groups(feedback.cells(asked.by), feedback.shown_group),
         ratings=ratings,
         complains=complains,
         themes=themes,

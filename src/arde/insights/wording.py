@@ -37,7 +37,7 @@ def row_notes(counts: RowCounts, languages: Counter[str], model: str) -> list[st
         f"Left out as in a language that the model cannot read ({spoken}): {{}}. "
         f"{language_remedy(model)}": counts.unreadable,
         "Left out as not analysed, because of an error: {}.": counts.failed,
-        "Left out as duplicates of an earlier row in every cell: {}.": counts.copies,
+        "Left out as duplicates of another row: {}.": counts.copies,
         "Counted, but with the same text as an earlier row: {}. If these are duplicates, remove "
         "them from the export.": counts.duplicates,
     }

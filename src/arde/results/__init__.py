@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from arde.core.errors import ArdeError, require_extra
-from arde.core.files import check_file, replacing
+from arde.core.files import check_file, check_replaceable, replacing
 from arde.core.record import Record
 from arde.insights.schema import Insights
 from arde.results.csv_file import read_csv, write_csv
 from arde.results.flat import Layout
 from arde.results.json_lines import read_json_lines, write_json_lines
+from arde.results.ownership import is_own_output
 from arde.results.parquet_file import read_parquet, write_parquet
 from arde.results.upgrading import upgraded
 from arde.results.xlsx_file import read_xlsx, write_xlsx
@@ -42,6 +43,11 @@ def check_output(path: Path, suffixes: Sequence[str], inputs: Iterable[Path]) ->
             raise ArdeError(
                 f"Cannot write {path}: another program, such as Excel, has it open. Close it there."
             ) from None
+
+
+def check_own_output(path: Path) -> None:
+    """Refuse to replace anything but results, a report or a picture as arde wrote them."""
+    check_replaceable(path, is_own_output, "is not an output of arde, or has been changed")
 
 
 def write_results(

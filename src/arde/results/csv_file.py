@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -34,9 +34,12 @@ def write_csv(path: Path, records: Iterable[Record], layout: Layout) -> None:
 
 def read_csv(path: Path) -> Iterator[Record]:
     csv.field_size_limit(MAX_LINE_CHARS)
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        lines = (list(map(_restore, line)) for line in csv.reader(file))
-        try:
-            yield from gather(next(lines, []), lines, str(path))
-        except (csv.Error, UnicodeError):
-            raise not_results(str(path)) from None
+
+    def lines(start: int) -> Iterator[list[str]]:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            yield from (list(map(_restore, line)) for line in islice(csv.reader(file), start, None))
+
+    try:
+        yield from gather(next(lines(0), []), lambda: lines(1), str(path))
+    except (csv.Error, UnicodeError):
+        raise not_results(str(path)) from None

@@ -1,9 +1,11 @@
 """Records as a flat table: a line for each finding, beside the original columns."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, product
-from typing import Any
+from itertools import chain, groupby, pairwise, product, zip_longest
+from typing import Any, NamedTuple
 
 from msgspec import Struct, inspect
 
@@ -30,6 +32,7 @@ _SCALARS = {inspect.IntType: int, inspect.FloatType: float, inspect.BoolType: bo
 # A longer review is written on its first line only, or it would be repeated thousands of times.
 REPEAT_LIMIT = 10_000
 _LIST = "; "
+_Line = Sequence[Any]
 
 
 def _field_types(struct: type[Struct]) -> dict[str, type]:
@@ -116,45 +119,123 @@ def _finding_cells(record: Record) -> Iterator[Cells]:
         yield cells
 
 
-def gather(header: Sequence[str], lines: Iterable[Sequence[Any]], source: str) -> Iterator[Record]:
-    """Yield the records of a flat table."""
-    for _, group in groupby(_records(header, lines, source), key=lambda record: record.row):
-        same_row = list(group)
-        for record, other in product(same_row, repeat=2):
-            if record.fields.get(other.text_column or "") in (None, ""):
-                record.fields.pop(other.text_column or "", None)  # it is on that record's lines
-        yield from same_row
+def is_result_header(header: Sequence[str]) -> bool:
+    """Return whether these are a flat table's names, with none that a user added at either end."""
+    split = _first_result_column(header)
+    names = {re.sub("^(?:arde_)+", "", name) for name in (*header[:1], *header[split:])}
+    return split >= 2 and names <= {"row", *(name.removeprefix("arde_") for name in RESULT_COLUMNS)}
 
 
-def _records(
-    header: Sequence[str], lines: Iterable[Sequence[Any]], source: str
-) -> Iterator[Record]:
+def _first_result_column(header: Sequence[str]) -> int:
     # The column `arde_format` ends those of format 1.
     end = max((i + 1 for i, name in enumerate(header) if name.endswith("arde_format")), default=0)
-    split = end - len(_FORMAT_1)
+    return end - len(_FORMAT_1)
+
+
+def row_number(cell: object, source: str) -> int:
+    try:
+        return int(float(str(cell)))
+    except (ValueError, OverflowError):
+        raise not_results(f"{source}, row {cell}") from None
+
+
+def gather(
+    header: Sequence[str], read: Callable[[], Iterable[_Line]], source: str
+) -> Iterator[Record]:
+    """Yield a flat table's records in the order of their rows, however its lines were sorted."""
+    split = _first_result_column(header)
     if split < 2:
         raise not_results(source)
-    names = [*_FORMAT_1, *(name.rpartition("arde_")[2] for name in header[end:])]
-    own_column = split + _FORMAT_1.index("arde_text_column")
-    for (row, *_), group in groupby(
-        filter(any, lines), key=lambda line: (line[0], *line[own_column : own_column + 1])
-    ):
-        where, same_row = f"{source}, row {row}", list(group)
+
+    def row(line: _Line) -> int:
+        return row_number(line[0], source)
+
+    # Only a table that is out of order is held in memory.
+    in_order = all(a <= b for a, b in pairwise(map(row, filter(any, read()))))
+    lines = filter(any, read())
+    names = [
+        *_FORMAT_1,
+        *(name.rpartition("arde_")[2] for name in header[len(_FORMAT_1) + split :]),
+    ]
+    later: list[list[Record]] = []  # of sheets that were pasted below the first
+    for number, same_row in groupby(lines if in_order else sorted(lines, key=row), key=row):
+        where = f"{source}, row {number}"
         try:
-            found = [dict(zip(names, line[split:], strict=True)) for line in same_row]
-            fields = dict(zip(header[1:split], same_row[0][1:split], strict=True))
-            stored = _filled(found[0], _RECORD_COLUMNS)
-            stored |= {
-                "row": row,
-                "text": fields.pop(stored["text_column"]) or "",
-                "fields": fields,
-                "aspects": [_aspect(cells) for cells in found if cells["aspect"]],
-                "findings": [_finding(cells) for cells in found if cells.get("clause")],
-                "not_mentioned": _parts(found[0]["not_mentioned"]),
-            }
+            parts = [
+                _Part(
+                    dict(zip(header[1:split], line[1:split], strict=True)),
+                    dict(zip(names, line[split:], strict=True)),
+                )
+                for line in same_row
+            ]
+            stored = [_stored(number, own) for own in _by_record(parts)]
         except (KeyError, ValueError):
             raise not_results(where) from None
-        yield read_record(stored, where)
+        first, *others = _by_person([read_record(one, where) for one in stored], header)
+        yield from first
+        later += [[] for _ in others[len(later) :]]
+        for sheet, person in zip(later, others, strict=False):
+            sheet += person
+    yield from chain.from_iterable(later)
+
+
+def _by_person(records: list[Record], header: Sequence[str]) -> list[list[Record]]:
+    """Group the records of one row number. A person has one for each text column."""
+    columns: dict[str, list[Record]] = defaultdict(list)
+    for record in records:
+        columns[record.text_column or ""].append(record)
+    for record, column in product(records, columns):
+        if record.fields.get(column) in (None, ""):
+            record.fields.pop(column, None)  # it is on that record's lines
+    in_order = (columns[column] for column in sorted(columns, key=header.index))
+    return [list(filter(None, person)) for person in zip_longest(*in_order)]
+
+
+class _Part(NamedTuple):
+    """One line of a record."""
+
+    original: Cells
+    found: Cells
+
+    @property
+    def text(self) -> str:
+        return self.original[self.found["arde_text_column"]] or ""
+
+
+def _by_record(parts: Sequence[_Part]) -> Iterator[list[_Part]]:
+    """Group one row's lines. Sheets that were pasted together give a number to several reviews."""
+    long = {p.found["arde_text_column"]: p.text for p in parts if len(p.text) > REPEAT_LIMIT}
+    texts: dict[tuple[str, str], list[_Part]] = defaultdict(list)
+    for part in parts:
+        column = part.found["arde_text_column"]
+        texts[column, part.text or long.get(column, "")].append(part)
+    for same_text in texts.values():
+        if long or len({repr(part.found) for part in same_text}) == len(same_text):
+            yield same_text  # whatever its other cells hold, such as a note on one line
+            continue
+        people: dict[tuple[str, int], list[_Part]] = defaultdict(list)
+        seen: Counter[str] = Counter()
+        for part in same_text:
+            seen[repr(part)] += 1
+            people[repr(part.original), seen[repr(part)]].append(part)
+        yield from people.values()
+
+
+def _stored(row: int, parts: Sequence[_Part]) -> Cells:
+    first = max(parts, key=lambda part: bool(part.text))
+    found = sorted(
+        (part.found for part in parts),
+        key=lambda cells: (int(cells["start"] or 0), not cells["aspect"]),
+    )
+    stored = _filled(first.found, _RECORD_COLUMNS)
+    return stored | {
+        "row": row,
+        "text": first.text,
+        "fields": {c: cell for c, cell in first.original.items() if c != stored["text_column"]},
+        "aspects": [_aspect(cells) for cells in found if cells["aspect"]],
+        "findings": [_finding(cells) for cells in found if cells.get("clause")],
+        "not_mentioned": _parts(first.found["not_mentioned"]),
+    }
 
 
 def _filled(cells: Cells, columns: dict[str, str]) -> Cells:

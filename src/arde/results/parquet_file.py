@@ -1,7 +1,7 @@
 """Results as Parquet, with the lines and columns of the CSV."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from arde.core.record import Record
@@ -50,6 +50,5 @@ def write_parquet(path: Path, records: Iterable[Record], layout: Layout) -> None
 
 
 def read_parquet(path: Path) -> Iterator[Record]:
-    rows = (row for row, _ in parquet_rows(path))
-    first = next(rows, {})
-    return gather(list(first), (list(row.values()) for row in chain([first], rows)), str(path))
+    header = list(next((row for row, _ in parquet_rows(path)), {}))
+    return gather(header, lambda: (list(row.values()) for row, _ in parquet_rows(path)), str(path))

@@ -2,8 +2,9 @@
 
 import io
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from arde.core.errors import ArdeError
 from arde.core.record import Record, not_results
 from arde.insights.schema import Insights
 from arde.results.answer_sheets import Share, answer_sheets
-from arde.results.flat import Layout, gather
+from arde.results.flat import Layout, gather, row_number
 from arde.tables.table import cell_text
 from arde.tables.workbook import Workbook, sheet_rows
 
@@ -19,6 +20,7 @@ MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384
 MAX_CELL = 32_767  # in UTF-16 units, of which an emoji takes two
 LINES, LONG_TEXT = "Aspects", "Long text"
+_LONG_HEADER = ("line", "column", "continuation", "row", "heading", "part")
 
 
 def _pieces(text: str) -> Iterator[str]:
@@ -91,7 +93,7 @@ def write_xlsx(
     with xlsxwriter.Workbook(packed, {"constant_memory": True}) as book:
         book.use_zip64()
         lines = _Sheets(book, LINES, header, [wide.get(n, min(30, len(n) + 6)) for n in header])
-        long_text = _Sheets(book, LONG_TEXT, ("line", "column", "continuation"), (10, 10, 120))
+        long_text = _Sheets(book, LONG_TEXT, _LONG_HEADER, (10, 10, 120, 10, 20, 10))
         for number, cells in enumerate(layout.lines(records), 1):
             rest = []
             for column, cell in enumerate(cells):
@@ -100,7 +102,10 @@ def write_xlsx(
                     and len(text := cell_text(cell)) * 2 > MAX_CELL
                 ):
                     cells[column], *more = _pieces(text)
-                    rest += [(number, column + 1, piece) for piece in more]
+                    rest += [
+                        (number, column + 1, piece, cells[0], header[column], part)
+                        for part, piece in enumerate(more, 2)
+                    ]
             lines.add(cells)
             for continuation in rest:
                 long_text.add(continuation)
@@ -125,20 +130,47 @@ def read_xlsx(path: Path) -> Iterator[Record]:
     if LINES not in book.sheets:
         raise not_results(str(path))
 
-    def body(name: str) -> Iterator[list[str]]:
-        for sheet in (sheet for sheet in book.sheets if sheet.rstrip(" 0123456789") == name):
-            rows = sheet_rows(book.sheet(sheet))
-            next(rows, None)
-            yield from rows
+    def sheets(name: str) -> list[Any]:
+        return [book.sheet(own) for own in book.sheets if own.rstrip(" 0123456789") == name]
 
-    rest: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    for line, column, piece, *_ in body(LONG_TEXT):
-        rest[line].append((column, piece))
+    source, lines = str(path), sheets(LINES)
+    header = next(sheet_rows(lines[0]), [])
+    try:
+        rest = _continuations(_body(sheets(LONG_TEXT)), _body(lines), header, source)
+    except (ValueError, IndexError):
+        raise not_results(f"{source}, sheet {LONG_TEXT!r},") from None
 
     def whole_lines() -> Iterator[list[str]]:
-        for number, cells in enumerate(body(LINES), 1):
-            for column, piece in rest.get(str(number), ()):
-                cells[int(column) - 1] += piece
+        for cells in _body(lines):
+            for column, more in rest.get(row_number(cells[0], source), {}).items() if rest else ():
+                if len(cells[column]) >= MAX_CELL // 2:  # the row's other lines leave it empty
+                    cells[column] += more
             yield cells
 
-    return gather(next(sheet_rows(book.sheet(LINES)), []), whole_lines(), str(path))
+    return gather(header, whole_lines, source)
+
+
+def _body(sheets: Iterable[Any]) -> Iterator[list[str]]:
+    for sheet in sheets:
+        yield from filter(any, islice(sheet_rows(sheet), 1, None))
+
+
+def _continuations(
+    pieces: Iterable[list[str]], lines: Iterable[list[str]], header: list[str], source: str
+) -> dict[int, dict[int, str]]:
+    """Return the rest of each long cell, by row and column, as sorting changes a line's number."""
+    rows: list[int] = []
+    parts: dict[tuple[int, int], dict[int, str]] = defaultdict(dict)
+    counts: Counter[tuple[str, str]] = Counter()
+    for line, column, piece, *place in pieces:
+        if any(place[:3]):
+            row, heading, part = place[:3]
+            parts[int(row), header.index(heading)][int(part)] = piece
+        else:  # an earlier release gave only the line, and wrote the lines in their rows' order
+            rows = rows or sorted(row_number(cells[0], source) for cells in lines)
+            counts[line, column] += 1
+            parts[rows[int(line) - 1], int(column) - 1][counts[line, column]] = piece
+    rest: dict[int, dict[int, str]] = defaultdict(dict)
+    for (number, index), own in parts.items():
+        rest[number][index] = "".join(own[part] for part in sorted(own))
+    return rest

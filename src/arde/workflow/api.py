@@ -32,6 +32,8 @@ def analyze_file(
     on_error: Literal["stop", "skip"] = "stop",
     resume: bool = False,
     rating_scale: str | None = None,
+    keep_personal_data: bool = False,
+    force: bool = False,
 ) -> int:
     """Analyse one file of reviews or several into a result file, and return the number of records.
 
@@ -55,8 +57,10 @@ def analyze_file(
         resume=resume,
     )
     analysis = Analysis(run=run, open_model=lambda: nlp or load())
-    settings = Settings(rating_scale=rating_scale)
-    job = Job(source=analysis, settings=settings, results=Path(output), summarise=False)
+    settings = Settings(rating_scale=rating_scale, keep_personal_data=keep_personal_data)
+    job = Job(
+        source=analysis, settings=settings, results=Path(output), summarise=False, force=force
+    )
     return run_job(job).records
 
 
@@ -71,6 +75,8 @@ def find_insights(
     topics: CodebookSource | None = None,
     save_topics: PathLike | None = None,
     output: PathLike | None = None,
+    keep_personal_data: bool = False,
+    force: bool = False,
 ) -> Insights:
     """Return the themes, problems, costs, changes and requests in a result file.
 
@@ -90,6 +96,7 @@ def find_insights(
         rating_column=rating_column,
         rating_scale=rating_scale,
         codebook=None if topics is None else Codebook.open(topics),
+        keep_personal_data=keep_personal_data,
     )
     job = Job(
         source=Path(results),
@@ -97,6 +104,7 @@ def find_insights(
         results=None if output is None else Path(output),
         codebook=None if save_topics is None else Path(save_topics),
         keep=[Path(topics)] if isinstance(topics, str | os.PathLike) else [],
+        force=force,
     )
     study = run_job(job).study
     assert study

@@ -10,10 +10,17 @@ from arde.analysis.analyzer import Analyzer
 from arde.analysis.journal import journal_path
 from arde.analysis.run import Run
 from arde.codebook.book import CODEBOOK_SUFFIXES
+from arde.codebook.writing import check_proposal, write_proposal
 from arde.core.record import Record
 from arde.insights.settings import Settings
 from arde.report import REPORT_SUFFIXES, write_report
-from arde.results import RESULT_SUFFIXES, StoredResults, check_output, write_results
+from arde.results import (
+    RESULT_SUFFIXES,
+    StoredResults,
+    check_output,
+    check_own_output,
+    write_results,
+)
 from arde.tables.inputs import Inputs
 from arde.tables.scale import NO_SCALE
 from arde.tables.table import PLAIN_COLUMN
@@ -45,6 +52,7 @@ class Job:
     codebook: Path | None = None
     summarise: bool = True  # study the records even if no file needs that
     keep: Sequence[Path] = ()  # further inputs, which no output may replace
+    force: bool = False  # replace files that are edited, read-only or not ours
 
     @property
     def outputs(self) -> list[Path]:
@@ -80,14 +88,16 @@ def _check_outputs(job: Job) -> None:
         *job.keep,
         *(job.source.run.paths if isinstance(job.source, Analysis) else [job.source]),
     ]
-    for path, suffixes in (
-        (job.results, RESULT_SUFFIXES),
-        (job.report, REPORT_SUFFIXES),
-        (job.codebook, CODEBOOK_SUFFIXES),
+    for path, suffixes, check_content in (
+        (job.results, RESULT_SUFFIXES, check_own_output),
+        (job.report, REPORT_SUFFIXES, check_own_output),
+        (job.codebook, CODEBOOK_SUFFIXES, check_proposal),
     ):
         if path:
             check_output(path, suffixes, inputs)
             check_output(journal_path(path), (".partial",), inputs)
+            if not job.force:
+                check_content(path)
 
 
 def _analyse(job: Job, analysis: Analysis, monitor: Monitor) -> Outcome:
@@ -139,6 +149,7 @@ def _conclude(
 
         study = study_of(records, job.settings, monitor)
     monitor.tell(Stage.WRITING)
+    _check_outputs(job)  # again, as a file may have been edited during a long run
     if job.results:
         columns = inputs.columns if inputs else _columns_of(records)
         text_column = inputs.text_columns[0] if inputs else PLAIN_COLUMN
@@ -147,7 +158,7 @@ def _conclude(
     if study and job.report:
         write_report(job.report, study, job.title)
     if study and job.codebook:
-        study.book.save(job.codebook)
+        write_proposal(job.codebook, study.book)
     for path in job.outputs:
         log.info("Wrote %s", path)
     return study

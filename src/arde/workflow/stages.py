@@ -27,7 +27,7 @@ _FOREIGN_SHARE = 0.05  # fewer may be English reviews that the detector misread
 def study_of(
     records: Iterable[Record], settings: Settings, monitor: Monitor | None = None
 ) -> Study:
-    """Return the study of these records, which are read once."""
+    """Return the study of these records."""
     monitor = monitor or Monitor()
     monitor.tell(Stage.EMBEDDING)
     feedback = read_feedback(records, settings)
