@@ -1,6 +1,8 @@
 """Write the names that problems and themes may take, with the clause encoder's vectors for them."""
 
 from collections import defaultdict
+from itertools import chain
+from pathlib import Path
 
 import numpy as np
 from distillation import Teacher
@@ -12,8 +14,9 @@ from arde.codebook.names import FOLDER, NAMES
 from arde.codebook.segments import phrase_of_text
 from arde.text.english import english_words
 
+HEADINGS = Path(__file__).parent / "written" / "headings.txt"
 LEAST_USES = 2  # of a name for real clauses
-WORDINGS = 4  # of each fault, that show what its name and its heading mean
+WORDINGS = 4  # of each fault, that show what its name means
 
 
 def _packed(vectors):
@@ -22,25 +25,26 @@ def _packed(vectors):
 
 
 def wordings():
-    """Return some clauses for each fault's name, and for each heading in each trade."""
-    faults, headings, real = defaultdict(list), defaultdict(list), defaultdict(list)
+    """Return some clauses for each fault's name."""
+    faults, real = defaultdict(list), defaultdict(list)
     for trade in written_trades():
         for fault in trade.faults:
             faults[fault.name] += fault.wordings[:WORDINGS]
-            headings[fault.theme, trade.name] += fault.wordings[:WORDINGS]
     for clause in labelled_clauses():
         for name in {clause.fault, clause.group} - {""}:
             real[name].append(clause.text)
     for name, texts in real.items():
         if len(texts) >= LEAST_USES:
             faults[name] += sorted(texts, key=len)[len(texts) // 4 :][:WORDINGS]
-    return dict(sorted(faults.items())), headings
+    return dict(sorted(faults.items()))
 
 
 def main():
-    graph, (faults, headings) = Graph(FOLDER), wordings()
+    graph, faults = Graph(FOLDER), wordings()
+    lines = (line.split(" | ") for line in HEADINGS.read_text(encoding="utf-8").splitlines())
+    headings = {line[0]: line for line in lines}
     words = sorted(english_words())[::20]
-    texts = sorted({*words, *faults, *(text for own in faults.values() for text in own)})
+    texts = sorted({*words, *faults, *chain(*faults.values(), *headings.values())})
     outputs = Teacher.map(lambda text: graph.run(phrase_of_text(text)), texts)
     topic, fault = ({t: own[i] for t, own in zip(texts, outputs, strict=True)} for i in (0, 1))
 
@@ -54,7 +58,7 @@ def main():
         NAMES,
         faults=list(faults),
         faults_vectors=_packed([fault[name] + centre(fault, own) for name, own in faults.items()]),
-        headings=[heading for heading, _ in headings],
+        headings=list(headings),
         headings_vectors=_packed([own - (own @ common) * common for own in subjects]),
     )
 

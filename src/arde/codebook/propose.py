@@ -166,7 +166,7 @@ class _Draft:
             names = [f"{GENERAL}: {thing}" if apart else GENERAL]
         else:
             subjects = set(self.book.options.subjects)
-            names = theme_names(phrases, weights, subjects, self._vocabulary, self.embeddings)
+            names = theme_names(phrases, weights, subjects, self.embeddings)
         examples = self._examples(members)
         if not examples:
             return OTHER

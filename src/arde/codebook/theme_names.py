@@ -13,9 +13,9 @@ from arde.codebook.segments import Phrase
 from arde.core.types import Array
 from arde.text.terms import bare_term, fold_term
 
-_THING_SHARE = 0.5  # of a theme's findings, for it to be named after what they name
-_HEADING_COSINE = 0.55
-_HEADINGS = 40
+# The shares of a theme's findings that name one thing, for it to come before or after a heading.
+_THING_SHARE, _SOME_SHARE = 0.5, 0.2
+_HEADING_COSINE, _SURE_COSINE = 0.5, 0.75
 _MAX_TERM = 30
 
 
@@ -41,7 +41,6 @@ def theme_names(
     phrases: Sequence[Phrase],
     weights: Array,
     subjects: Set[str],
-    vocabulary: Set[str],
     embeddings: Embeddings,
 ) -> list[str]:
     """Return names for a theme, the best first."""
@@ -49,18 +48,11 @@ def theme_names(
     title = thing[:1].upper() + thing[1:]
     if 2 * sum(is_foreign(phrase.text) for phrase in phrases) > len(phrases) and thing:
         return [title]
-    centre = unit(weights @ embeddings.of(phrases).topic)
-    bundled = bundled_names("headings")
-    cosines = bundled.vectors @ centre
-    fits: dict[str, float] = {}
-    for index in np.argsort(-cosines, kind="stable")[:_HEADINGS]:
-        fits.setdefault(bundled.texts[index], cosines[index])
-    # A heading that many trades use is safe, and a rarer one must be in the customers' words.
-    trades = Counter(bundled.texts)
-    usable = [name for name in fits if trades[name] >= 4 or stems(name) <= vocabulary]
-    merits = embeddings.of_texts(usable).topic @ centre * 0.5 + [fits[name] for name in usable]
-    headings = [usable[index] for index in np.argsort(-merits, kind="stable")]
-    near = [name for name in headings if fits[name] >= _HEADING_COSINE]
-    naming_it = [name for name in near[:1] if stems(thing) <= stems(name)]
-    first = [*naming_it, title] if share >= _THING_SHARE else []
-    return list(dict.fromkeys(filter(None, [*first, *near[:3], title, *headings[:1], "Other"])))
+    headings = bundled_names("headings")
+    fits = headings.vectors @ unit(weights @ embeddings.of(phrases).topic)
+    nearest = np.argsort(-fits, kind="stable")[:2]
+    best = headings.texts[nearest[0]]
+    names = [headings.texts[index] for index in nearest if fits[index] >= _HEADING_COSINE]
+    if share >= _THING_SHARE and fits.max() < _SURE_COSINE and not stems(thing) <= stems(best):
+        names.insert(0, title)
+    return list(dict.fromkeys(filter(None, [*names, title * (share >= _SOME_SHARE), best])))
