@@ -1,0 +1,98 @@
+// The data as report/content.py writes it. A review is known by its place in the `...Of` lists.
+
+/** Ascending reviews, each written as its difference from the one before. */
+export type Steps = readonly number[];
+
+export type Kind = "complaints" | "praise" | "requests";
+
+export interface SubjectContent extends Record<Kind, Steps> {
+  /** Stays the same through a rename, and from one run to the next. */
+  id: string;
+  name: string;
+  kind: "theme" | "problem" | "request" | "aspect" | "everything";
+  /** A problem's theme, as a place in `subjects`. */
+  theme?: number | null;
+  general?: boolean;
+  other?: boolean;
+  suggested?: boolean;
+  /** Its place in "What to fix", from 1. */
+  rank?: number | null;
+  /** What each complaint counts for in that ranking. */
+  weight?: number;
+  effect?: { points: number; low: number; high: number } | null;
+  effectWords?: string;
+  npsEffect?: number | null;
+}
+
+export interface Period {
+  label: string;
+  /** Its first and last day within the range of the reviews, as in 2026-12-09. */
+  first: string;
+  last: string;
+}
+
+export interface Rating {
+  unit: string;
+  higher_is_better: boolean;
+  /** The ends of the NPS bands, on a scale that has them. */
+  nps: { promoter: number; detractor: number } | null;
+  /** What the filter offers. Each band holds both its ends. */
+  bands: readonly { name: string; low: number; high: number }[];
+}
+
+export type FindingRow = readonly [
+  start: number,
+  end: number,
+  kind: number,
+  subjects: readonly number[],
+  typicalOf: readonly number[],
+];
+export type ReviewRow = readonly [
+  review: number,
+  row: number,
+  text: string,
+  findings: readonly FindingRow[],
+];
+export type UnreadRow = readonly [
+  row: number,
+  text: string | null,
+  language: string,
+  group: string,
+  date: string | null,
+  rating: number | null,
+];
+
+export interface Content {
+  source: string | null;
+  /** The range of dates, in words. */
+  extent: string | null;
+  rows: { total: number; unreadable: number };
+  ranking: string;
+  notes: readonly string[];
+  failures: readonly string[];
+  model: string;
+  lambda: number;
+
+  subjects: readonly SubjectContent[];
+  everything: SubjectContent;
+  by: string | null;
+  groups: readonly string[];
+  leastGroup: number;
+  periods: readonly Period[];
+  unit: string | null;
+  dates: readonly string[];
+  rating: Rating | null;
+
+  /** Places in `groups` and `dates`. An undated review has -1. */
+  groupOf: readonly number[];
+  dateOf: readonly number[];
+  ratingOf: readonly (number | null)[];
+
+  unexplained: Steps;
+  changes: readonly { subject: number | null; words: string; kind: string }[];
+  differences: readonly { subject: number | null; words: string; group: string; more: boolean }[];
+  /** The texts, which may be a sample. */
+  reviews: readonly ReviewRow[];
+  /** The rows that are left out for their language. Only a sample may have its text. */
+  unread: readonly UnreadRow[];
+}
