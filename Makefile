@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-install test-spark format accurate model fast multilingual clauses benchmark
+.PHONY: demo test test-install test-spark test-frontend frontend format accurate model fast multilingual clauses benchmark
 
 demo: .venv/base
 	$(BIN)/arde analyze examples/reviews.csv --by product -o out/results.xlsx --report out/report.html
@@ -26,6 +26,16 @@ test-install:
 # Needs Java 17 or 21.
 test-spark: .venv/spark
 	$(BIN)/pytest tests/spark
+
+# These two need Node 18 or later.
+test-frontend: frontend/node_modules/.package-lock.json
+	cd frontend && npm run --silent check
+
+frontend: frontend/node_modules/.package-lock.json
+	cd frontend && npm run --silent format && npm run --silent build
+
+frontend/node_modules/.package-lock.json: frontend/package-lock.json
+	cd frontend && npm ci --no-audit --no-fund
 
 format: .venv/dev
 	$(BIN)/ruff check --fix .

@@ -1,10 +1,11 @@
 """The report in real Chromium."""
 
 import csv
+from datetime import date, timedelta
 
 import pytest
 from msgspec.structs import replace
-from planted import CHARGED, CRASH, LATE, TASTY, review, studied
+from planted import CHARGED, CRASH, DARK, LATE, TASTY, review, studied
 from playwright.sync_api import expect
 
 from arde import Codebook
@@ -29,11 +30,12 @@ def kettles_and_toasters():
         for row, (product, day, rating, clause) in enumerate(said, 1)
     ]
     odd = LONG, f"-{LATE[2]}", "It didn’t boil at the café", "=1+1"
+    french = review(147, "-En retard", "jo@example.com", product="Kettle", date="2026-02-03")
     return [
         *records,
         review(145, *odd, product="kettle", date="", rating=8),
         review(146, "=SUM(A1)", product="kettle", date="2062-01-15", rating=8),
-        replace(review(147, "-En retard", product="kettle"), readable=False, language="fr"),
+        replace(french, readable=False, language="fr"),
     ]
 
 
@@ -73,9 +75,7 @@ def test_the_first_screen_says_what_to_fix_for_how_many_and_what_changed(year):
         expect(year.locator("#lead")).to_contain_text(phrase)
     expect(year.locator("#changes")).to_be_in_viewport()
     expect(year.locator("header")).to_contain_text("1 row left out, 1 for their language")
-    expect(year.locator("#notes")).to_contain_text(
-        "column 'rating'. Dates are from the column 'date'"
-    )
+    expect(year.locator("#notes")).to_contain_text("to 10. Dates are from the column 'date'")
     expect(year.locator("#plot .point")).to_have_count(2)
     assert "λ" not in year.inner_text("main").split("Notes")[0]
     assert year.requested == [year.url]
@@ -101,6 +101,12 @@ def test_the_address_and_a_saved_copy_keep_the_view(year, tmp_path):
         expect(year.locator("#lead")).to_contain_text("8 of 10 reviews")
         expect(year.locator("#quotes blockquote")).to_have_count(2)
         expect(year.locator("#group option")).to_have_text(["All", "kettle", "toaster"])
+        expect(year.locator("#quotes mark.match")).to_have_text(["card", "card"])
+        expect(year.locator("#quotes blockquote").first).to_be_in_viewport()
+    year.fill("#search", "")
+    year.get_by_role("button", name="Clear filters").click()
+    year.reload()
+    expect(year.locator("#lead")).to_contain_text("24 of 146 reviews")
 
 
 def test_an_address_from_another_report_is_harmless(page, report):
@@ -165,7 +171,9 @@ def test_search_covers_whole_reviews_counts_and_outlives_a_filter(year):
 
 
 def test_the_whole_review_can_be_read(page, report):
-    page.goto(f"{report}#open=theme:delivery&about=complaints")
+    page.goto(report)
+    page.get_by_role("button", name="delivery, complaints").click()
+    page.reload()
     page.locator("#detail").get_by_role("button", name="Show more").click()
     quote = page.locator("#detail blockquote", has_text=LATE[2])
     expect(quote.locator("mark")).to_have_text(LATE[2])
@@ -181,9 +189,81 @@ def test_a_praise_bar_opens_praise(year):
 
 
 def test_a_products_cell_opens_that_product(year):
-    year.locator("#compare tr", has_text="toaster").get_by_role("button").click()
-    expect(year.locator("#detail-lead")).to_contain_text("Only product toaster")
-    expect(year.locator("#detail .count")).to_have_text("12 reviews")
+    cells = year.locator("#compare tr", has_text="toaster").get_by_role("button")
+    for column, reviews in enumerate((84, 12, 12)):  # all, any complaint, late delivery
+        cells.nth(column).click()
+        expect(year.locator("#detail-lead")).to_contain_text("Only product toaster")
+        expect(year.locator("#detail .count")).to_have_text(f"{reviews} reviews")
+        year.go_back()
+
+
+def test_a_weekly_report_gives_true_ranges_and_real_dates(show, tmp_path):
+    days = [date(2024, 11, 20) + timedelta(days) for days in range(28)]
+    page = show([review(n, f"-{LATE[0]}", date=str(day)) for n, day in enumerate(days, 1)])
+    weeks = ["20–24 Nov 2024", "25 Nov – 1 Dec 2024", "2–8 Dec 2024", "9–15 Dec 2024"]
+    expect(page.locator("#trend-chart tbody th")).to_have_text([*weeks, "16–17 Dec 2024"])
+    page.select_option("#from", "9 Dec 2024")
+    page.select_option("#to", "15 Dec 2024")
+    expect(page.locator("#quotes blockquote").nth(2)).to_contain_text("11 Dec 2024")
+    button = page.get_by_role("button", name="Download as CSV")
+    with downloaded(page, button, tmp_path / "q.csv").open(encoding="utf-8-sig") as file:
+        rows = [(row["date"], row["period"]) for row in csv.DictReader(file)]
+    assert rows == [(f"2024-12-{day:02}", weeks[3]) for day in range(9, 16)]
+
+
+def test_the_arrow_keys_in_one_end_of_the_dates_never_move_the_other(year):
+    year.select_option("#from", "Nov 2026")
+    for menu, key in (("#to", "ArrowUp"), ("#from", "ArrowDown")):
+        for _ in range(3):
+            year.press(menu, key)
+    expect(year.locator("#from :checked, #to :checked")).to_have_text(["Nov 2026"] * 2)
+    expect(year.locator("#totals b").first).to_have_text("12")
+
+
+def test_rows_left_out_for_their_language_can_be_read_and_found(year):
+    year.fill("#search", "retard")
+    expect(year.locator("#unread mark")).to_have_text("retard")
+    year.get_by_role("button", name="1 for their language").click()
+    quote = year.locator("#quotes blockquote")
+    expect(quote).to_contain_text("Left out for its language (fr) · kettle · 3 Feb 2026")
+    assert "jo@example.com" not in year.content()
+    expect(quote).to_be_in_viewport()
+    year.select_option("#group", "toaster")
+    expect(quote).to_have_count(0)
+
+
+def test_each_kind_of_finding_has_its_own_highlight(show):
+    marks = show([review(1, f"+{TASTY[0]}", f"-{LATE[0]}", f"?{DARK[0]}")]).locator("#quotes mark")
+    for style in ("backgroundColor", "borderBottomStyle"):
+        looks = marks.evaluate_all(f"marks => marks.map(mark => getComputedStyle(mark).{style})")
+        assert len(set(looks)) == 3
+
+
+def test_the_rating_over_time_follows_the_filters_and_opens_its_reviews(year):
+    rows = year.locator("#rating-chart tbody td")
+    year.select_option("#group", "kettle")
+    expect(rows).to_have_text(["8.8 from 5 ratings"] * 6 + ["2.4 from 5 ratings"] * 6)
+    year.select_option("#score", "NPS")
+    expect(rows).to_have_text(["+80 from 5 ratings"] * 6 + ["-80 from 5 ratings"] * 6)
+    year.locator("#rating-chart circle").nth(6).click()
+    expect(year.locator("#detail-lead")).to_contain_text("Only product kettle, Jul 2026.")
+    expect(year.locator("#detail .count")).to_have_text("5 reviews")
+
+
+def test_thumbs_are_a_share_of_everyone_who_gave_one(show):
+    said = [("A", "good", []), ("A", "good", [f"+{TASTY[0]}"]), ("A", "bad", [f"-{LATE[0]}"])]
+    said += [("B", "good", []), ("B", "good", [f"+{TASTY[1]}"])]
+    records = [
+        review(row, *clauses, shop=shop, rating=rating, date=f"2026-01-{row + 12}")
+        for row, (shop, rating, clauses) in enumerate(said, 1)
+    ]
+    page = show(records, by="shop")
+    expect(page.locator("#totals")).to_contain_text("80% of ratings are good, counting 2 with no")
+    expect(page.locator("#rating option")).to_have_text(["All", "bad", "good"])
+    page.select_option("#group", "A")
+    expect(page.locator("#totals")).to_contain_text("67% of ratings are good, counting 1 with no")
+    cells = ["100% from 1 rating", "0% from 1 rating", "–", "–"]
+    expect(page.locator("#rating-chart tbody td")).to_have_text(cells)
 
 
 def test_a_mistyped_year_leaves_the_trend_by_month(year):

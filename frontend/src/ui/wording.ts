@@ -19,6 +19,9 @@ export const signed = (value: number) => `${value < 0 ? "-" : "+"}${fixed(Math.a
 export const percent = (share: number) =>
   `${fixed(100 * share, share > 0 && share < 0.0095 ? 1 : 0)}%`;
 
+export const averageWords = (mean: number, unit: string | undefined) =>
+  unit === "share" ? `${fixed(100 * mean, 0)}%` : fixed(mean, 1);
+
 export const capitalised = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** "2026-12-09" as "9 Dec 2026". */

@@ -32,6 +32,15 @@ class Text(NamedTuple):
     text: str  # masked, unless the settings keep personal data
 
 
+class Unread(NamedTuple):
+    """A row that is left out for its language."""
+
+    row: int
+    language: str
+    text: str  # masked as a review is
+    cells: dict[str | None, str]  # in the group, date and rating columns
+
+
 class Findings(NamedTuple):
     """An entry for each finding, in the order of the records."""
 
@@ -51,6 +60,7 @@ class Feedback:
     lambda_: float
     counts: RowCounts
     languages: Counter[str]  # of the rows that the model cannot read
+    unread: list[Unread]
     not_english: int  # among the reviews that are counted
     failures: list[str]
     rows: Array  # of each review, in the result file
@@ -121,6 +131,7 @@ class _Reader:
         self._people = people
         self._counts = RowCounts()
         self._languages: Counter[str] = Counter()
+        self._unread: list[Unread] = []
         self._not_english = 0
         self._failures: list[str] = []
         self._texts: list[Text] = []
@@ -154,7 +165,7 @@ class _Reader:
             counts.blank += not errors
         elif not usable:
             counts.unreadable += 1
-            self._languages[answered[0].language or "unknown"] += 1
+            self._add_unread(answered)
         else:
             self._note_repeated_text(usable)
             for record in usable:
@@ -174,6 +185,14 @@ class _Reader:
     def _shown(self, text: str, record: Record) -> str:
         """Return a record's text, or its error, as a reader may see it."""
         return text if self._settings.keep_personal_data else self._people.masked(text, record)
+
+    def _add_unread(self, records: Sequence[Record]) -> None:
+        first, text = records[0], "\n".join(self._shown(r.text, r) for r in records)
+        language = first.language or "unknown"
+        self._languages[language] += 1
+        row = Unread(first.row, language, text, {})
+        row.cells.update((name, cell_text(first.fields.get(name))) for name in self._columns)
+        self._unread.append(row)
 
     def _add_text(self, record: Record) -> None:
         review, text = len(self._rows), len(self._texts)
@@ -200,6 +219,7 @@ class _Reader:
             lambda_=first.lambda_,
             counts=self._counts,
             languages=self._languages,
+            unread=self._unread,
             not_english=self._not_english,
             failures=self._failures,
             rows=np.array(self._rows, dtype=np.int64),

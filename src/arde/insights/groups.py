@@ -47,6 +47,12 @@ class Groups:
         if len(spellings) > MAX_GROUPS:
             self.names.append(f"({len(spellings) - MAX_GROUPS:,} others)")
         self.of_review = np.array([index.get(keys[cell], MAX_GROUPS) for cell in cells], dtype=int)
+        self._index = index
+
+    def place(self, cell: str) -> int:
+        """Return the group of another cell of the column, or -1 if no review shares it."""
+        others = MAX_GROUPS if len(self.names) > MAX_GROUPS else -1
+        return self._index.get(group_key(cell), others)
 
     def contrasts(self, complainers: Sequence[Array]) -> Iterator[Contrast]:
         """Yield each group's clear differences, given the reviews that complain of each subject."""

@@ -2,7 +2,7 @@
 
 import calendar
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 
@@ -17,6 +17,15 @@ _STRAY_SHARE = 0.01
 
 def spell(day: date) -> str:
     return f"{day.day} {calendar.month_abbr[day.month]} {day.year}"
+
+
+def _spell_range(first: date, last: date) -> str:
+    """Return such as "9–15 Dec 2024" or "25 Nov – 1 Dec 2024"."""
+    if first == last:
+        return spell(last)
+    if first.replace(day=1) == last.replace(day=1):
+        return f"{first.day}–{spell(last)}"
+    return f"{spell(first).removesuffix(f' {last.year}')} – {spell(last)}"
 
 
 def _main_range(days: Array) -> tuple[int, int]:
@@ -41,13 +50,18 @@ class Periods:
             if self.index(last) < most:
                 break
         self.starts = [self._start(self._number(first) + i) for i in range(self.index(last) + 1)]
-        self.labels = [self._label(start) for start in self.starts]
+        # The first and last period may be partial, and say so.
+        ends = [*(start - timedelta(days=1) for start in self.starts[1:]), last]
+        self.ranges = list(zip([first, *self.starts[1:]], ends, strict=True))
+        self.labels = [self._label(*days) for days in self.ranges]
 
     def index(self, day: date) -> int:
         return self._number(day) - self._number(self._first)
 
     def in_words(self, index: int) -> str:
-        return "the week of " * (self.unit == "week") + self.labels[index]
+        if self.unit == "week":
+            return f"the week of {spell(self.starts[index])}"
+        return self.labels[index]
 
     def _number(self, day: date) -> int:
         months = day.year * 12 + day.month - 1
@@ -61,7 +75,7 @@ class Periods:
         year, month = divmod(number * {"month": 1, "quarter": 3, "year": 12}[self.unit], 12)
         return date(year, month + 1, 1)
 
-    def _label(self, start: date) -> str:
+    def _label(self, start: date, end: date) -> str:
         match self.unit:
             case "month":
                 return f"{calendar.month_abbr[start.month]} {start.year}"
@@ -69,17 +83,19 @@ class Periods:
                 return f"Q{start.month // 3 + 1} {start.year}"
             case "year":
                 return str(start.year)
-        return spell(start)
+        return _spell_range(start, end)
 
 
 class Timeline:
-    """Each review's period, or UNDATED. `notes` say why any review has none."""
+    """Each review's date, and its period or UNDATED. `notes` say why any review has none."""
 
     def __init__(self, cells: Sequence[str], column: str | None, order: DateOrder | None) -> None:
         self.periods: Periods | None = None
         self.of_review = np.full(len(cells), UNDATED)
         self.notes: list[str] = []
-        days = self._days(cells, column, order) if column else np.zeros(0)
+        self.dates: list[date | None] = [None] * len(cells)
+        self._order = order
+        days = self._days(cells, column) if column else np.zeros(0)
         if not days.any():
             return
         first, last = _main_range(days[days > 0])
@@ -93,18 +109,22 @@ class Timeline:
                 f"may be mistyped and are left out of the trend: {len(strays):,}."
             )
 
-    def _days(self, cells: Sequence[str], column: str, order: DateOrder | None) -> Array:
+    def read(self, cell: str) -> date | None:
+        """Return the date in another cell of the column."""
+        return read_date(cell)[self._order is DateOrder.MONTH_FIRST] if self._order else None
+
+    def _days(self, cells: Sequence[str], column: str) -> Array:
         """Return each cell's ordinal day, or 0."""
         readings = {cell: read_date(cell) for cell in set(cells)}
-        order = order or settle_order(readings.values())
+        order = self._order = self._order or settle_order(readings.values())
         if order is None:
             self.notes.append(
                 f"There is no trend, because the column {column!r} leaves open whether the day "
                 "or the month comes first. Add --date-order dmy or mdy."
             )
             return np.zeros(0)
-        chosen = (readings[cell][order is DateOrder.MONTH_FIRST] for cell in cells)
-        days = np.array([day.toordinal() if day else 0 for day in chosen])
+        self.dates = [readings[cell][order is DateOrder.MONTH_FIRST] for cell in cells]
+        days = np.array([day.toordinal() if day else 0 for day in self.dates])
         if not days.all():
             self.notes.append(
                 f"{np.sum(days == 0):,} of {len(days):,} reviews have no readable date in "

@@ -1,4 +1,4 @@
-"""The data that the report's page draws."""
+"""The data that the report's page draws. frontend/src/report/model/content.ts declares it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -13,19 +13,23 @@ from arde.core.types import Array
 from arde.insights import wording
 from arde.insights.feedback import Feedback
 from arde.insights.groups import LEAST_GROUP
+from arde.insights.periods import Timeline
+from arde.insights.ratings import DETRACTOR, PROMOTER, Ratings
 from arde.insights.schema import Change, Difference
 from arde.insights.study import Study
 from arde.insights.subjects import Subject
-from arde.report.reviews import sampled_reviews
+from arde.report.reviews import sampled_reviews, silent_ratings, unread_rows
 from arde.text.quotes import excerpt
 from arde.text.terms import bare_term, fold_term
 
 MAX_ASPECTS = 500
+_MAX_BANDS = 11
+_VERDICTS = {"0": "bad", "1": "good"}
 
 
 def report_content(study: Study) -> dict[str, Any]:
     """Return the page's data. Every review counts in it, and only the texts may be a sample."""
-    feedback, insights, periods = study.feedback, study.answers, study.timeline.periods
+    feedback, insights = study.feedback, study.answers
     subjects = [*study.themes, *study.problems, *study.requests]
     kinds = [
         *["theme"] * len(study.themes),
@@ -34,8 +38,11 @@ def report_content(study: Study) -> dict[str, Any]:
     ]
     aspects = _aspects(feedback, study.themes)
     lines = [_subject(study, s, kind) for s, kind in zip(subjects, kinds, strict=True)]
-    lines += [{"name": name, "kind": "aspect", **_people(feedback, own)} for name, own in aspects]
-    members = [subject.findings for subject in subjects] + [own for _, own in aspects]
+    lines += [
+        {"id": f"aspect:{key}", "name": name, "kind": "aspect", **_people(feedback, own)}
+        for key, name, own in aspects
+    ]
+    members = [subject.findings for subject in subjects] + [own for *_, own in aspects]
     typical = {
         (index, finding)
         for index, subject in enumerate(subjects)
@@ -48,21 +55,26 @@ def report_content(study: Study) -> dict[str, Any]:
 
     ratings = study.ratings.values if study.ratings else np.full(len(feedback), np.nan)
     return {
+        "source": feedback.settings.source,
+        "rows": msgspec.to_builtins(insights.rows),
+        "ranking": wording.ranking(insights),
+        "notes": [wording.columns_used(insights), *insights.notes],
+        "failures": feedback.failures,
+        "model": feedback.model,
+        "lambda": feedback.lambda_,
         "subjects": lines,
         "everything": {
+            "id": "(any)",
+            "kind": "everything",
             "name": "any complaint",
             **_people(feedback, np.arange(len(feedback.findings.kind))),
         },
         "by": insights.by,
         "groups": study.groups.names,
         "leastGroup": LEAST_GROUP,
-        "periods": periods.labels if periods else [],
-        "unit": periods and periods.unit,
-        "rating": msgspec.to_builtins(insights.rating),
-        "rankedByCost": insights.ranked_by == "cost",
-        # These three have an entry for each review.
+        **_time(study.timeline),
+        "rating": study.ratings and _scale(study.ratings),
         "groupOf": study.groups.of_review.tolist(),
-        "periodOf": study.timeline.of_review.tolist(),
         "ratingOf": [
             None if np.isnan(r) else int(r) if r % 1 == 0 else r for r in ratings.tolist()
         ],
@@ -76,6 +88,46 @@ def report_content(study: Study) -> dict[str, Any]:
             for d in wording.headline(insights.differences, insights)
         ],
         "reviews": sampled_reviews(study, members, typical),
+        "unread": unread_rows(study),
+        "silent": silent_ratings(study),
+    }
+
+
+def _time(timeline: Timeline) -> dict[str, Any]:
+    periods = timeline.periods
+    dates = {day: place for place, day in enumerate(sorted(set(filter(None, timeline.dates))))}
+    return {
+        "extent": periods and periods.extent,
+        "unit": periods and periods.unit,
+        "periods": [
+            {"label": label, "first": str(first), "last": str(last)}
+            for label, (first, last) in zip(periods.labels, periods.ranges, strict=True)
+        ]
+        if periods
+        else [],
+        "dates": [str(day) for day in dates],
+        "dateOf": [dates[day] if day else -1 for day in timeline.dates],
+    }
+
+
+def _scale(ratings: Ratings) -> dict[str, Any]:
+    """Return the scale, with the filter's bands: whole points, or tens on a long scale."""
+    rating, values, width = ratings.summary(), np.unique(ratings.given), 1
+    while len(np.unique(values // width)) > _MAX_BANDS:
+        width *= 10
+    bands = []
+    if rating.nps:
+        bands += [("Detractors", 0, DETRACTOR), ("Passives", DETRACTOR + 1, PROMOTER - 1)]
+        bands += [("Promoters", PROMOTER, 10)]
+    for own in np.split(values, np.flatnonzero(np.diff(values // width)) + 1):
+        low, high = own[0].item(), own[-1].item()
+        name = f"{low:g}" if low == high else f"{low:g}–{high:g}"
+        bands.append((_VERDICTS.get(name, name) if rating.unit == "share" else name, low, high))
+    return {
+        "unit": rating.unit,
+        "higher_is_better": rating.higher_is_better,
+        "nps": rating.nps and {"promoter": PROMOTER, "detractor": DETRACTOR},
+        "bands": [{"name": name, "low": low, "high": high} for name, low, high in bands],
     }
 
 
@@ -108,8 +160,8 @@ def _subject(study: Study, subject: Subject, kind: str) -> dict[str, Any]:
     }
 
 
-def _aspects(feedback: Feedback, themes: Sequence[Subject]) -> list[tuple[str, Array]]:
-    """Return the commonest aspects in these themes, with their findings."""
+def _aspects(feedback: Feedback, themes: Sequence[Subject]) -> list[tuple[str, str, Array]]:
+    """Return the commonest aspects in these themes: the key, name and findings of each."""
     findings: dict[str, list[int]] = defaultdict(list)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for finding in (finding for theme in themes for finding in theme.findings.tolist()):
@@ -120,6 +172,6 @@ def _aspects(feedback: Feedback, themes: Sequence[Subject]) -> list[tuple[str, A
             spellings[key][bare_term(term)] += 1
     commonest = sorted(findings, key=lambda key: -len(findings[key]))[:MAX_ASPECTS]
     return [
-        (excerpt(spellings[key].most_common(1)[0][0], 60), np.array(findings[key]))
+        (key, excerpt(spellings[key].most_common(1)[0][0], 60), np.array(findings[key]))
         for key in commonest
     ]

@@ -1,5 +1,6 @@
-"""The reviews that the report holds in full, with their findings."""
+"""The reviews that the report holds, with their findings, and the rows that it leaves out."""
 
+from collections import Counter
 from collections.abc import Sequence, Set
 from typing import Any
 
@@ -10,11 +11,14 @@ from arde.insights.feedback import Feedback
 from arde.insights.study import Study
 from arde.report.sampling import Sample
 from arde.text.cleaning import clean
+from arde.text.quotes import excerpt
 
-TEXT_BYTES = 5_500_000
+TEXT_BYTES, UNREAD_BYTES = 5_500_000, 1_000_000
 MAX_TEXT = 6000  # of a longer text, only the findings' clauses are kept
 _MAX_FINDINGS, _MAX_CLAUSE = 200, 400
 _GAP = " … "
+
+Facts = tuple[int, str | None, float | None]  # a row's group, date and rating
 
 
 def sampled_reviews(
@@ -52,6 +56,34 @@ def sampled_reviews(
         item = [review, int(feedback.rows[review]), text, found]
         sample.offer(review if review in quoted else stratum, item)
     return sorted(sample.items())
+
+
+def unread_rows(study: Study) -> list[Any]:
+    """Return rows of: row, text, language, group, date, rating. Only a sample has its text."""
+    sample = Sample(UNREAD_BYTES)
+    for index, row in enumerate(study.feedback.unread):
+        sample.offer(row.language, (index, excerpt(clean(row.text), MAX_TEXT)))
+    texts = dict(sample.items())
+    return [
+        [row.row, texts.get(index), row.language, *_facts(study, row.cells)]
+        for index, row in enumerate(study.feedback.unread)
+    ]
+
+
+def silent_ratings(study: Study) -> list[Any]:
+    """Return rows of: group, date, rating, and how many gave it with no readable comment."""
+    columns = study.feedback.silent
+    counts: Counter[Facts] = Counter()
+    for cells, people in Counter(zip(*columns.values(), strict=True)).items():
+        counts[_facts(study, dict(zip(columns, cells, strict=True)))] += people
+    return [[*facts, people] for facts, people in counts.items() if facts[-1] is not None]
+
+
+def _facts(study: Study, cells: dict[str | None, str]) -> Facts:
+    settings, ratings = study.feedback.settings, study.ratings
+    day = study.timeline.read(cells.get(settings.date_column, ""))
+    rating = ratings.scale.value(cells[ratings.column]) if ratings else None
+    return study.groups.place(cells.get(settings.by, "")), str(day) if day else None, rating
 
 
 def _joined(feedback: Feedback, texts: range) -> tuple[str, dict[int, tuple[int, int]]]:

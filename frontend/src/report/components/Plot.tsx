@@ -1,5 +1,6 @@
 import { Chart, Grid, percentStep, scale, ticks } from "../../ui/chart";
 import { Card, Empty } from "../../ui/layout";
+import { fixed } from "../../ui/wording";
 import { useReport } from "../context";
 import { harm } from "../model/data";
 import type { Line } from "../model/selection";
@@ -24,6 +25,7 @@ function Points({ lines }: { lines: readonly Line[] }) {
   const harms = points.map(({ effect }) => harm(data, effect.points));
   const steps = ticks(0, 1.15 * largest(harms.map(Math.abs)));
   const y = scale(steps, BOTTOM, TOP);
+  const isShare = data.rating?.unit === "share";
 
   function draw(width: number) {
     const right = width - 24;
@@ -56,14 +58,20 @@ function Points({ lines }: { lines: readonly Line[] }) {
     });
     return (
       <>
-        <Grid steps={steps} y={y} left={LEFT} right={right} words={String} />
+        <Grid
+          steps={steps}
+          y={y}
+          left={LEFT}
+          right={right}
+          words={isShare ? (step) => fixed(100 * step, 0) : String}
+        />
         {shares.map((share) => (
           <text x={x(share)} y={BOTTOM + 22} text-anchor="middle">
             {percentStep(share)}
           </text>
         ))}
         <text x={0} y={12}>
-          ↑ {data.rating?.unit}s worse
+          ↑ {isShare ? "percentage point" : data.rating?.unit}s worse
         </text>
         <text x={right} y={BOTTOM + 40} text-anchor="end">
           share of reviews that complain →

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { Button } from "../../ui/controls";
-import { counted, fixed, number, percent, signed } from "../../ui/wording";
+import { averageWords, counted, joined, number, percent, signed } from "../../ui/wording";
 import { useReport } from "../context";
 import { averageRating, npsScore, npsValues } from "../model/statistics";
 
@@ -33,12 +33,19 @@ function Nps({ values }: { values: readonly number[] }) {
 export function Totals() {
   const { data, selection, open } = useReport();
   const { complaints, praise } = selection.line(data.everything);
-  const ratings = useMemo(() => selection.ratings(), [selection]);
+  const rated = useMemo(() => selection.ratings(), [selection]);
+  const ratings = rated.map(({ rating }) => rating);
+  const silent = rated.filter((person) => person.silent).length;
   const share = (count: number) => (selection.size ? ` (${percent(count / selection.size)})` : "");
   const show = (about: string) => () => open(data.everything, { about });
-  const average = data.rating?.higher_is_better
-    ? "average rating"
-    : "average rating (lower is better)";
+  const average = joined(
+    [
+      data.rating?.unit === "share" ? "of ratings are good" : "average rating",
+      !data.rating?.higher_is_better && "where lower is better",
+      silent > 0 && `counting ${number(silent)} with no readable comment`,
+    ],
+    ", ",
+  );
   return (
     <section class="card totals" id="totals" aria-label="Totals">
       <Tile
@@ -46,7 +53,9 @@ export function Totals() {
         words={selection.size === 1 ? "review" : "reviews"}
         onClick={show("")}
       />
-      {ratings.length > 0 && <Tile value={fixed(averageRating(ratings), 1)} words={average} />}
+      {ratings.length > 0 && (
+        <Tile value={averageWords(averageRating(ratings), data.rating?.unit)} words={average} />
+      )}
       <Tile
         value={number(complaints)}
         words={`complain${share(complaints)}`}

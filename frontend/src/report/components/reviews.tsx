@@ -7,7 +7,7 @@ import { PrintedChoice, ViewMenu, ViewSearch } from "./parts";
 import { QuoteList } from "./QuoteList";
 
 const UNREAD =
-  "The model cannot read these, so they are in no count. The notes say which model can.";
+  "The model cannot read these, so only their ratings count. The notes say which model can.";
 
 export function Unexplained() {
   const { data, selection } = useReport();

@@ -49,16 +49,16 @@ function RatingTrend({ selections }: Props) {
     ? ticks(Math.max(least, smallest(ends)), Math.min(most, largest(ends)))
     : [];
   const lowIsBest = !data.rating?.higher_is_better;
+  const isShare = data.rating?.unit === "share";
+  const average = isShare ? "Share of ratings that are good" : "Average rating";
   return (
     <TimeChart
       caption={
-        asNps
-          ? "NPS"
-          : `Average rating${lowIsBest ? " (lower is better, and is drawn higher)" : ""}`
+        asNps ? "NPS" : `${average}${lowIsBest ? " (lower is better, and is drawn higher)" : ""}`
       }
       series={series}
       steps={lowIsBest ? steps.reverse() : steps}
-      stepWords={String}
+      stepWords={isShare ? percentStep : String}
       subject={data.everything}
       about=""
     />

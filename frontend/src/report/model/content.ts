@@ -32,7 +32,8 @@ export interface Period {
 }
 
 export interface Rating {
-  unit: string;
+  /** With two values, the average is the share of ratings that are good. */
+  unit: "star" | "point" | "share";
   higher_is_better: boolean;
   /** The ends of the NPS bands, on a scale that has them. */
   nps: { promoter: number; detractor: number } | null;
@@ -53,14 +54,9 @@ export type ReviewRow = readonly [
   text: string,
   findings: readonly FindingRow[],
 ];
-export type UnreadRow = readonly [
-  row: number,
-  text: string | null,
-  language: string,
-  group: string,
-  date: string | null,
-  rating: number | null,
-];
+/** The group is a place in `groups`, or -1. */
+export type FactsRow = readonly [group: number, date: string | null, rating: number | null];
+export type UnreadRow = readonly [row: number, text: string | null, language: string, ...FactsRow];
 
 export interface Content {
   source: string | null;
@@ -95,4 +91,6 @@ export interface Content {
   reviews: readonly ReviewRow[];
   /** The rows that are left out for their language. Only a sample may have its text. */
   unread: readonly UnreadRow[];
+  /** Ratings that came with no readable comment. They count in the average and the NPS. */
+  silent: readonly (readonly [...FactsRow, people: number])[];
 }

@@ -1,7 +1,7 @@
 // The content, unpacked into the form that the page counts over.
 
 import type { Span } from "../../ui/search";
-import type { Content, Kind, Period, Steps, SubjectContent } from "./content";
+import type { Content, FactsRow, Kind, Period, Steps, SubjectContent } from "./content";
 
 export const KINDS: readonly Kind[] = ["complaints", "praise", "requests"];
 const BITS = { praise: 1, complaints: 2, requests: 4 };
@@ -36,7 +36,7 @@ export interface Review extends Facts {
   language?: string;
 }
 
-export interface Data extends Omit<Content, "reviews" | "unread"> {
+export interface Data extends Omit<Content, "reviews" | "unread" | "silent"> {
   subjects: readonly Subject[];
   everything: Subject;
   byId: ReadonlyMap<string, Subject>;
@@ -44,6 +44,7 @@ export interface Data extends Omit<Content, "reviews" | "unread"> {
   periodOf: readonly number[];
   reviews: readonly Review[];
   unread: readonly Review[];
+  silent: readonly Facts[];
   hasTrend: boolean;
 }
 
@@ -77,6 +78,12 @@ export function unpack(content: Content): Data {
     period: periodOf[review] ?? UNDATED,
     rating: content.ratingOf[review] ?? null,
   });
+  const factsIn = (...[group, date, rating]: FactsRow): Facts => ({
+    group: content.groups[group] ?? "",
+    date,
+    period: periodAt(content.periods, date),
+    rating,
+  });
   return {
     ...content,
     subjects,
@@ -99,17 +106,17 @@ export function unpack(content: Content): Data {
         kinds: KINDS.filter((kind) => bits & BITS[kind]),
       })),
     })),
-    unread: content.unread.map(([row, text, language, group, date, rating]) => ({
+    unread: content.unread.map(([row, text, language, ...facts]) => ({
+      ...factsIn(...facts),
       index: -1,
       row,
       text: text ?? "",
       language,
-      group,
-      date,
-      rating,
-      period: periodAt(content.periods, date),
       findings: [],
     })),
+    silent: content.silent.flatMap(([group, date, rating, people]) =>
+      Array<Facts>(people).fill(factsIn(group, date, rating)),
+    ),
   };
 }
 

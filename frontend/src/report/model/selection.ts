@@ -78,8 +78,13 @@ export class Selection {
     return `${number(count)} of ${counted(this.size, "review")}${share}`;
   }
 
-  ratings(): number[] {
-    return this.reviews.flatMap((review) => this.data.ratingOf[review] ?? []);
+  /** The rating of everyone who passes, with a comment or without. */
+  ratings(): { rating: number; period: number; silent: boolean }[] {
+    const rated = (rows: readonly Facts[], silent: boolean) =>
+      rows
+        .filter((facts) => this.admits(facts))
+        .flatMap(({ rating, period }) => (rating === null ? [] : { rating, period, silent }));
+    return [...rated(this.data.facts, false), ...rated(this.data.silent, true)];
   }
 
   /** What can be fixed. Under a filter it is ranked again, with the whole file's weights. */

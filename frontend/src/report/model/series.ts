@@ -1,6 +1,6 @@
 // A figure for each period, with its interval.
 
-import { counted, fixed, number, signed } from "../../ui/wording";
+import { averageWords, counted, number, signed } from "../../ui/wording";
 import type { Subject } from "./data";
 import { type Selection, split } from "./selection";
 import {
@@ -35,15 +35,22 @@ export function sharePoints(selection: Selection, subject: Subject): Point[] {
 
 /** The average rating, or the NPS. */
 export function ratingPoints(selection: Selection, asNps: boolean): Point[] {
-  const { ratingOf, rating } = selection.data;
-  const ends = asNps ? rating?.nps : null;
-  const scores = (ratings: number[]) => (ends ? npsValues(ratings, ends) : ratings);
-  const deviation = spread(scores(selection.ratings()));
-  return byPeriod(selection, selection.reviews).flatMap((reviews, period) => {
-    const values = scores(reviews.flatMap((review) => ratingOf[review] ?? []));
+  const { periods, rating: scale } = selection.data;
+  const ends = asNps ? scale?.nps : null;
+  const rated = selection.ratings();
+  const ratings = rated.map(({ rating }) => rating);
+  const scores = ends ? npsValues(ratings, ends) : ratings;
+  const deviation = spread(scores);
+  const parts = split(
+    [...rated.keys()],
+    rated.map(({ period }) => period),
+    periods.length,
+  );
+  return parts.flatMap((people, period) => {
+    const values = people.flatMap((person) => scores[person] ?? []);
     if (!values.length) return [];
     const value = ends ? npsScore(values) : averageRating(values);
-    const words = `${ends ? signed(value) : fixed(value, 1)} from ${counted(values.length, "rating")}`;
+    const words = `${ends ? signed(value) : averageWords(value, scale?.unit)} from ${counted(values.length, "rating")}`;
     return { period, value, interval: meanInterval(values, deviation), words };
   });
 }
