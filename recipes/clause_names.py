@@ -14,7 +14,7 @@ from arde.codebook.names import FOLDER, NAMES
 from arde.codebook.segments import phrase_of_text
 from arde.text.english import english_words
 
-HEADINGS = Path(__file__).parent / "written" / "headings.txt"
+WRITTEN = Path(__file__).parent / "written"
 LEAST_USES = 2  # of a name for real clauses
 WORDINGS = 4  # of each fault, that show what its name means
 
@@ -22,6 +22,10 @@ WORDINGS = 4  # of each fault, that show what its name means
 def _packed(vectors):
     vectors = np.array(vectors)
     return np.round(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True)).astype(np.int8)
+
+
+def _lines(name):
+    return (WRITTEN / name).read_text(encoding="utf-8").splitlines()
 
 
 def wordings():
@@ -41,10 +45,11 @@ def wordings():
 
 def main():
     graph, faults = Graph(FOLDER), wordings()
-    lines = (line.split(" | ") for line in HEADINGS.read_text(encoding="utf-8").splitlines())
+    lines = (line.split(" | ") for line in _lines("headings.txt"))
     headings = {line[0]: line for line in lines}
+    broad = [name for name in _lines("broad-faults.txt") if name not in faults]
     words = sorted(english_words())[::20]
-    texts = sorted({*words, *faults, *chain(*faults.values(), *headings.values())})
+    texts = sorted({*words, *broad, *faults, *chain(*faults.values(), *headings.values())})
     outputs = Teacher.map(lambda text: graph.run(phrase_of_text(text)), texts)
     topic, fault = ({t: own[i] for t, own in zip(texts, outputs, strict=True)} for i in (0, 1))
 
@@ -58,6 +63,8 @@ def main():
         NAMES,
         faults=list(faults),
         faults_vectors=_packed([fault[name] + centre(fault, own) for name, own in faults.items()]),
+        broad=broad,
+        broad_vectors=_packed([fault[name] for name in broad]),
         headings=list(headings),
         headings_vectors=_packed([own - (own @ common) * common for own in subjects]),
     )

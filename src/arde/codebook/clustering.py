@@ -7,6 +7,7 @@ from arde.core.types import Array
 
 _STARTS = 3
 _REFINEMENTS = 15
+_UNSEEDED, _NEAR_SEED, _SEEDED_STEPS, _SEED_WEIGHT = 4, 0.33, 6, 0.35
 
 
 def members_of(labels: Array) -> list[Array]:
@@ -34,6 +35,24 @@ def broad_clusters(vectors: Array, weights: Array, most: int) -> list[Array]:
         centres = unit(np.array([weights[own] @ vectors[own] for own in clusters]))
         clusters = members_of((vectors @ centres.T).argmax(axis=1))
     return clusters
+
+
+def seeded_clusters(vectors: Array, weights: Array, most: int, seeds: Array) -> list[Array]:
+    """Return at most `most` clusters: round the seeds that are most used, and a few far from all."""
+    cosines, kept = vectors @ seeds.T, list(range(len(seeds)))
+    while len(kept) > max(1, most - _UNSEEDED):
+        near = cosines[:, kept].max(axis=1) >= _NEAR_SEED
+        uses = np.bincount(cosines[:, kept].argmax(axis=1), weights * near, len(kept))
+        del kept[int(uses.argmin())]
+    far = np.flatnonzero(cosines[:, kept].max(axis=1) < _NEAR_SEED)
+    strays = broad_clusters(vectors[far], weights[far], _UNSEEDED) if len(far) else []
+    found = [unit(weights[far[own]] @ vectors[far[own]]) for own in strays]
+    starts = centres = np.vstack([seeds[kept], *found])
+    for _ in range(_SEEDED_STEPS):
+        labels = (vectors @ centres.T).argmax(axis=1)
+        sums = (weights * (labels == np.arange(len(starts))[:, None])) @ vectors
+        centres = unit(unit(sums) + _SEED_WEIGHT * starts)
+    return members_of(labels)
 
 
 def joined(

@@ -8,8 +8,8 @@ class Config:
     """Those that assign are part of the codebook's format: a change would change stored figures."""
 
     # Assigning. Similarities are cosines.
-    join_problem: float = 0.7  # between a finding and a problem's centre
-    join_described: float = 0.62  # the same, for a problem with a definition
+    join_problem: float = 0.68  # between a finding and a problem's centre
+    join_described: float = 0.55  # the same, for a problem with a definition
     doubt: float = 0.3  # taken off that cosine for a clause that surely states no fault
     follow_pin: float = 0.92
     general: float = 0.5  # the least chance of being a verdict on the whole
@@ -20,7 +20,7 @@ class Config:
     # Proposing.
     states_fault: float = 0.5  # the least chance, for a finding to help form a problem
     same_problem: float = 0.6  # the least mean cosine between the two halves of a problem
-    same_centre: float = 0.78  # or between their centres, as wordings can be far apart one by one
+    same_centre: float = 0.8  # or between their centres, as wordings can be far apart one by one
     problem_examples: int = 6
     most_themes: int = 26
     theme_examples: int = 12
@@ -31,8 +31,8 @@ class Config:
     parent_old_theme: float = 0.45
 
     # Naming.
-    name_holds: float = 0.62  # between a name and a clause that it is true of
-    name_share: float = 2 / 3
+    name_share: float = 2 / 3  # of a problem's findings, that its name should be true of
+    least_share: float = 0.45  # for a group that cannot be split, and names no one thing
 
 
 DEFAULT = Config()

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -129,8 +130,14 @@ class ProblemFinder:
         for examples, members in self._members(pool, candidates):
             sample = self.corpus.sample(members, _MAX_NAMED)
             phrases, weights = self.corpus.phrases(sample), self.corpus.weights[sample]
-            names = true_names(phrases, weights, self.vocabulary, self.embeddings, self.config)
+            config = self.config
+            holding = partial(
+                true_names, phrases, weights, self.vocabulary, self.embeddings, config
+            )
+            names = holding(config.name_share)
             if modest and not names:
-                names = list(filter(None, [modest_name(phrases, weights, self.config)]))
+                names = list(filter(None, [modest_name(phrases, weights, config)])) or holding(
+                    config.least_share
+                )
             groups.append(Group(examples, members, names, self._is_request(members)))
         return groups

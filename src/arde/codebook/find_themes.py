@@ -4,14 +4,22 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from arde.codebook.clustering import broad_clusters, joined, mean_cosine, representatives
+from arde.codebook.clustering import (
+    broad_clusters,
+    joined,
+    mean_cosine,
+    representatives,
+    seeded_clusters,
+)
 from arde.codebook.config import Config
 from arde.codebook.corpus import Corpus
 from arde.codebook.embeddings import Embeddings
+from arde.codebook.names import bundled_names
 from arde.codebook.segments import example_text
 from arde.core.types import Array
 
 _MAX_CLUSTERED = 20_000
+_MOST_GENERAL = 3
 _MAX_EXAMPLE = 80
 _CORE = 0.5  # the outskirts of a cluster would puzzle a reader, and draw in strangers
 
@@ -19,7 +27,7 @@ _CORE = 0.5  # the outskirts of a cluster would puzzle a reader, and draw in str
 def theme_clusters(
     corpus: Corpus,
     indices: Array,
-    most: int,
+    general: bool,
     cohesion: float,
     embeddings: Embeddings,
     config: Config,
@@ -30,7 +38,11 @@ def theme_clusters(
         return
     vectors = embeddings.of(corpus.phrases(indices)).topic
     weights = np.sqrt(corpus.weights[indices])  # so that a stock phrase claims no theme
-    clusters = broad_clusters(vectors, weights, most)
+    if general:
+        clusters = broad_clusters(vectors, weights, _MOST_GENERAL)
+    else:
+        headings = bundled_names("headings").vectors
+        clusters = seeded_clusters(vectors, weights, config.most_themes, headings)
     clusters = joined(clusters, vectors, weights, config.same_theme, config.same_subject)
     for members in sorted(clusters, key=lambda own: -weights[own].sum()):
         if mean_cosine(vectors[members]) >= cohesion:

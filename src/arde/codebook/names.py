@@ -22,7 +22,7 @@ class Names(NamedTuple):
 
 @cache
 def bundled_names(kind: str) -> Names:
-    """Return the "faults" with their fault vectors, or the "headings" with a topic vector."""
+    """Return the "faults" that were learnt or "broad" ones, or "headings" with topic vectors."""
     with np.load(NAMES) as stored:
         vectors = stored[f"{kind}_vectors"].astype(np.float32)
         return Names(stored[kind].tolist(), vectors / np.linalg.norm(vectors, axis=1)[:, None])

@@ -21,9 +21,11 @@ from arde.text.quotes import excerpt
 _BUNDLED, _WORDINGS = 25, 12  # candidates of each kind
 _MAX_WORDS, _MAX_CHARS = 8, 70
 _ARTICLE = re.compile(r"^(?:the|this|my|your|our|their|an?)\s+", re.IGNORECASE)
-# In units of cosine.
-_SUPPORT_GAIN, _UNSUPPORTED_COST, _WORD_COST = 0.08, 0.03, 0.004
-_WORDING_COST, _CASUAL_COST = 0.08, 0.1
+_DANGLING = re.compile(r"\s(?:at|to|on|from|by|with|for|of)$")  # where personal data was masked
+# The log-odds that a name is true of a clause, as model-read pairs of the choosing sets gave them.
+_PER_COSINE, _PER_SUPPORT, _AT_NEITHER = 8.4, 2.4, -7.6
+# Taken off a name's chance, only to rank those that hold.
+_WORD_COST, _WORDING_COST, _CASUAL_COST = 0.01, 0.08, 0.25
 
 
 class _Candidate(NamedTuple):
@@ -38,8 +40,9 @@ def true_names(
     vocabulary: Set[str],
     embeddings: Embeddings,
     config: Config,
+    least_share: float,
 ) -> list[str]:
-    """Return the names that hold for enough of these phrases, the best first. There may be none.
+    """Return the names that should hold for this share of the phrases, the best first, if any.
 
     `vocabulary` holds the stems of the whole file, so that no name speaks of another trade.
     """
@@ -49,13 +52,14 @@ def true_names(
         used.update(dict.fromkeys(stems(phrase.text), share))
     in_english = 2 * sum(is_foreign(phrase.text) for phrase in phrases) <= len(phrases)
     candidates = list(islice(_wordings(phrases, read, used, in_english, config), _WORDINGS))
-    if in_english:
-        candidates += islice(_bundled(shares @ read.fault, vocabulary), _BUNDLED)
+    for kind in ("faults", "broad") if in_english else ():
+        candidates[:0] = islice(_bundled(kind, shares @ read.fault, vocabulary), _BUNDLED)
     merits = {}
     for name, vector, cost in candidates:
-        cosines = read.fault @ vector
-        if shares @ (cosines >= config.name_holds) >= config.name_share - 1e-6:
-            merits[name] = shares @ cosines - cost + _support(name, used)
+        odds = _PER_COSINE * read.fault @ vector + _PER_SUPPORT * _support(name, used) + _AT_NEITHER
+        share = shares @ (1 / (1 + np.exp(-odds)))
+        if share >= least_share:
+            merits.setdefault(name, share - cost - _WORD_COST * len(name.split()))
     return sorted(merits, key=merits.__getitem__, reverse=True)
 
 
@@ -65,8 +69,8 @@ def modest_name(phrases: Sequence[Phrase], weights: Array, config: Config) -> st
     return f"other complaints about {thing}" if share >= config.name_share else None
 
 
-def _bundled(centre: Array, vocabulary: Set[str]) -> Iterator[_Candidate]:
-    names = bundled_names("faults")
+def _bundled(kind: str, centre: Array, vocabulary: Set[str]) -> Iterator[_Candidate]:
+    names = bundled_names(kind)
     for index in np.argsort(-(names.vectors @ centre), kind="stable")[: 8 * _BUNDLED]:
         if stems(names.texts[index]) <= vocabulary:
             yield _Candidate(names.texts[index], names.vectors[index], 0)
@@ -75,12 +79,12 @@ def _bundled(centre: Array, vocabulary: Set[str]) -> Iterator[_Candidate]:
 def _wordings(
     phrases: Sequence[Phrase], read: Vectors, used: Counter[str], in_english: bool, config: Config
 ) -> Iterator[_Candidate]:
-    """Yield whole clauses, short and typical ones first, as a part of one could say the opposite."""
+    """Yield whole clauses, short and typical ones first. A part of one could say the opposite."""
     long = np.array([len(phrase.text.split()) > _MAX_WORDS for phrase in phrases])
     for index in np.argsort(long - read.fault @ unit(read.fault.sum(axis=0)), kind="stable"):
         clause = _ARTICLE.sub("", " ".join(phrases[index].text.split())).strip(" \"'.,;:!?-*")
         if clause and read.states_fault[index] >= config.states_fault:
-            name = _uncapitalised(clause)
+            name = _uncapitalised(_DANGLING.sub("", clause))
             if not (in_english and _is_particular(name, used, config)):
                 cost = _WORDING_COST + _CASUAL_COST * (1 - read.reads_as_name[index])
                 yield _Candidate(excerpt(name, _MAX_CHARS), read.fault[index], cost)
@@ -101,10 +105,7 @@ def _is_particular(name: str, used: Counter[str], config: Config) -> bool:
 
 
 def _support(name: str, used: Counter[str]) -> float:
-    """Return more for a short name in the words that the members use."""
-    shares = [min(1.0, 2 * used[stem]) for stem in stems(name)]
-    return (
-        _SUPPORT_GAIN * sum(shares) / max(1, len(shares))
-        - _UNSUPPORTED_COST * shares.count(0)
-        - _WORD_COST * len(name.split())
-    )
+    """Return how far the members use even the rarest of its words. "A or B" counts as one."""
+    words = (stems(word) for word in re.findall(r"\S+(?: or \S+)*", name))
+    shares = [min(1, sum(used[stem] for stem in own)) for own in words if own]
+    return float(min(shares, default=0) ** 0.5)

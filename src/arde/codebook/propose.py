@@ -22,14 +22,13 @@ from arde.codebook.entries import OTHER, Entry, Problem, Theme
 from arde.codebook.find_problems import Group, ProblemFinder
 from arde.codebook.find_themes import theme_clusters, theme_examples
 from arde.codebook.names import stems
-from arde.codebook.segments import PRAISE, phrase_of_text
+from arde.codebook.segments import PRAISE, Phrase, phrase_of_text
 from arde.codebook.theme_matching import ThemeMatcher
 from arde.codebook.theme_names import commonest_thing, theme_names
 from arde.core.types import Array
 
 GENERAL = "General opinion"
 _MAX_NAMED = 500
-_MOST_GENERAL = 3
 _THING_SHARE, _LEAST_APART = 0.6, 20  # for general opinion of one thing to stand apart
 
 
@@ -78,19 +77,13 @@ class _Draft:
         )
         left = np.flatnonzero([c.kind and c.own_theme == OTHER and not c.problem for c in codes])
         # What good topics leave over is mostly odds and ends.
-        cohesion, round_ = (
-            config.theme_cohesion * bool(book.themes),
-            _next_round(book.themes.values()),
-        )
+        cohesion = config.theme_cohesion if book.themes else -1
+        round_ = _next_round(book.themes.values())
         is_verdict = self.embeddings.of(corpus.phrases(left)).is_general >= config.general
-        for members in theme_clusters(
-            corpus, left[~is_verdict], config.most_themes, cohesion, self.embeddings, config
-        ):
-            self._add_theme(members, round_)
-        for members in theme_clusters(
-            corpus, left[is_verdict], _MOST_GENERAL, -1, self.embeddings, config
-        ):
-            self._add_theme(members, round_, general=True)
+        for general, least in ((False, cohesion), (True, -1)):
+            own = left[is_verdict == general]
+            for members in theme_clusters(corpus, own, general, least, self.embeddings, config):
+                self._add_theme(members, round_, general)
 
     def add_problems(self) -> None:
         book, corpus = self.book, self.corpus
@@ -132,16 +125,15 @@ class _Draft:
         least = config.parent_old_theme if self._has_found_themes else config.parent_theme
         matcher = ThemeMatcher.of(list(themes.values()), book.options, self.embeddings, config)
         for problem, group in found:
-            phrases = self.corpus.phrases(self.corpus.sample(group.members, _MAX_NAMED))
+            phrases, weights = self._sample(group.members)
             phrases.append(phrase_of_text(group.names[0]))
-            weights = [1] * (len(phrases) - 1) + [len(phrases) / 2]
-            fits = (
-                np.average(matcher.scores(phrases, self.embeddings).clip(0), 0, weights)
-                if themes
-                else []
-            )
-            if len(fits) and max(fits) >= least:
-                problem.theme = list(themes)[int(np.argmax(fits))]
+            weights = np.append(weights, weights.sum() / 2)
+            heading = theme_names(phrases, weights, set(book.options.subjects), self.embeddings)[0]
+            scores = matcher.scores(phrases, self.embeddings) if themes else np.zeros((1, 1))
+            if namesake := self._twins.get((Theme, None, heading)):
+                problem.theme = namesake
+            elif themes and (fits := np.average(scores.clip(0), 0, weights)).max() >= least:
+                problem.theme = list(themes)[fits.argmax()]
             else:
                 unplaced.append((problem, group.members))
         centres = [
@@ -154,12 +146,15 @@ class _Draft:
             for index in own:
                 unplaced[index][0].theme = id
 
+    def _sample(self, members: Array) -> tuple[list[Phrase], Array]:
+        sample = self.corpus.sample(members, _MAX_NAMED)
+        return self.corpus.phrases(sample), self.corpus.weights[sample]
+
     def _examples(self, members: Array) -> list[str]:
         return theme_examples(self.corpus, members, self.embeddings, self.config)
 
     def _add_theme(self, members: Array, round_: int, general: bool = False) -> str:
-        sample = self.corpus.sample(members, _MAX_NAMED)
-        phrases, weights = self.corpus.phrases(sample), self.corpus.weights[sample]
+        phrases, weights = self._sample(members)
         if general:
             thing, share = commonest_thing(phrases, weights)
             apart = share >= _THING_SHARE and self.corpus.people(members) >= _LEAST_APART
