@@ -8,7 +8,7 @@ import pytest
 from planted import review
 
 import arde
-from arde.results import write_results
+from arde.results import StoredResults, write_results
 
 
 def saved(path, records):
@@ -86,4 +86,18 @@ def test_bad_requests_are_refused_before_anything_is_replaced(cli, results, tmp_
     cli("insights", topics).refused("not a result of arde")
     assert topics.read_text() == 'food = ["pizza"]'
     with pytest.raises(arde.ArdeError, match="path of a result file"):
-        arde.find_insights(["Great food"])
+        arde.find_insights([{"text": "Great food"}])
+
+
+def test_joined_results_have_their_own_row_numbers_and_name_their_file(cli, tmp_path):
+    may, june = (
+        saved(tmp_path / name, [review(row, "-Late parcel", **{shop: name}) for row in (1, 2)])
+        for name, shop in (("may.jsonl", "shop"), ("june.csv", "Shop"))
+    )
+    assert cli("insights", may, june, "-o", tmp_path / "all.jsonl").code == 0
+    joined = [(r.row, r.fields) for r in StoredResults(tmp_path / "all.jsonl")]
+    names = enumerate([may.name, may.name, june.name, june.name], 1)
+    assert joined == [(row, {"shop": name, "file": name}) for row, name in names]
+    (tmp_path / "pasted.jsonl").write_text(may.read_text() + may.read_text().replace("may", "july"))
+    assert arde.find_insights(tmp_path / "pasted.jsonl").themes[0].complaint_rows == [1, 2, 3, 4]
+    cli("report", may, june, may).refused("given twice")

@@ -69,6 +69,10 @@ class _Count:
         return f"{count:,} of {self.rows:,}"
 
 
+def name_files(names: Sequence[str]) -> str:
+    return ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more files"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Run:
     sources: Sequence[str] = ()
@@ -80,10 +84,7 @@ class Run:
 
     @property
     def name(self) -> str:
-        names = [Path(source).name for source in self.sources if source != STANDARD_INPUT]
-        return (
-            ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more files"
-        )
+        return name_files([Path(name).name for name in self.sources if name != STANDARD_INPUT])
 
     def open(self) -> AbstractContextManager[Inputs]:
         if self.texts:

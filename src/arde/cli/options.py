@@ -42,7 +42,7 @@ Topics = Annotated[
     Path | None, Option(help="A codebook, a TOML file of topics, or a table of text and topic.")
 ]
 SaveTopics = Annotated[Path | None, Option(help="Write the codebook, a .toml file for --topics.")]
-Results = Annotated[Path, Argument(help="A file that `arde analyze -o` wrote.")]
+Results = Annotated[list[Path], Argument(help="One or more files that `arde analyze -o` wrote.")]
 Threads = Annotated[int | None, Option(min=1, help="Default: every core that may be used.")]
 RunDevice = Annotated[Device, Option(help="Where the model runs.")]
 TrainDevice = Annotated[Device | None, Option(help="Default: cuda where there is one.")]

@@ -41,10 +41,12 @@ def report(
         threads=threads,
         keep_personal_data=keep_personal_data,
     )
+    # The first file may have a report of its own, which this one must not replace.
+    stem = results[0].stem + "-joined" * (len(results) > 1)
     job = Job(
         source=results,
         settings=settings,
-        report=output or results.parent / f"{results.stem}.html",
+        report=output or results[0].parent / f"{stem}.html",
         title=title,
         codebook=save_topics,
         keep=[topics] if topics else [],

@@ -31,7 +31,7 @@ class Inputs:
         self._labels, self._done = labels, 0
         self.name = tables[0].name + (" and the other files" if len(tables) > 1 else "")
         spellings: dict[str, str] = {}
-        self._renamed = [_respelt(table.columns, spellings) for table in tables]
+        self._renamed = [respelt(table.columns, spellings) for table in tables]
         pairs = list(zip(tables, self._renamed, strict=True))
         self.columns = list(dict.fromkeys(n.get(c, c) for t, n in pairs for c in t.columns))
         self._tables = [
@@ -133,7 +133,7 @@ class Inputs:
         return [c for c in self.fields if is_date_name(c) and "date" in c.casefold()]
 
 
-def _respelt(columns: Sequence[str], spellings: dict[str, str]) -> dict[str, str]:
+def respelt(columns: Sequence[str], spellings: dict[str, str]) -> dict[str, str]:
     """Return the columns that an earlier file spells otherwise, and note this file's spellings."""
     earlier, taken = dict(spellings), set(columns)
     new = {}

@@ -64,8 +64,18 @@ def analyze_file(
     return run_job(job).records
 
 
+def _result_paths(results: object) -> list[Path]:
+    paths = list(results) if isinstance(results, list | tuple) else [results]
+    if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
+        raise ArdeError(
+            f"results is the path of a result file, or a list of them, not {shorten(results)}. "
+            "Write one with arde.analyze_file."
+        )
+    return list(map(Path, paths))
+
+
 def find_insights(
-    results: PathLike,
+    results: PathLike | Sequence[PathLike],
     *,
     rating_column: str | None = None,
     rating_scale: str | None = None,
@@ -78,15 +88,10 @@ def find_insights(
     keep_personal_data: bool = False,
     force: bool = False,
 ) -> Insights:
-    """Return the themes, problems, costs, changes and requests in a result file.
+    """Return the themes, problems, costs, changes and requests in result files.
 
     The arguments are those of `arde insights`, and the attributes are the keys of its `--json`.
     """
-    if not isinstance(results, str | os.PathLike):
-        raise ArdeError(
-            f"find_insights takes the path of a result file, not {shorten(results)}. "
-            "Write one with arde.analyze_file."
-        )
     if date_order not in (None, *DateOrder):
         raise ArdeError(f"date_order is {shorten(date_order)}. Choose 'dmy' or 'mdy'.")
     settings = Settings(
@@ -99,7 +104,7 @@ def find_insights(
         keep_personal_data=keep_personal_data,
     )
     job = Job(
-        source=Path(results),
+        source=_result_paths(results),
         settings=settings,
         results=None if output is None else Path(output),
         codebook=None if save_topics is None else Path(save_topics),

@@ -8,19 +8,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from arde.analysis.analyzer import Analyzer
 from arde.analysis.journal import journal_path
-from arde.analysis.run import Run
+from arde.analysis.run import Run, name_files
 from arde.codebook.book import CODEBOOK_SUFFIXES
 from arde.codebook.writing import check_proposal, write_proposal
 from arde.core.record import Record
 from arde.insights.settings import Settings
 from arde.report import REPORT_SUFFIXES, write_report
-from arde.results import (
-    RESULT_SUFFIXES,
-    StoredResults,
-    check_output,
-    check_own_output,
-    write_results,
-)
+from arde.results import RESULT_SUFFIXES, check_output, check_own_output, write_results
+from arde.results.joined import JoinedResults
 from arde.tables.inputs import Inputs
 from arde.tables.scale import NO_SCALE
 from arde.tables.table import PLAIN_COLUMN
@@ -44,7 +39,7 @@ class Analysis:
 
 @dataclass(frozen=True, kw_only=True)
 class Job:
-    source: Analysis | Path  # reviews to analyse, or saved results
+    source: Analysis | list[Path]  # reviews to analyse, or saved results
     settings: Settings = field(default_factory=Settings)
     results: Path | None = None
     report: Path | None = None
@@ -61,7 +56,7 @@ class Job:
     @property
     def needs_study(self) -> bool:
         is_workbook = self.results is not None and self.results.suffix.lower() == ".xlsx"
-        return bool(self.report or self.codebook or is_workbook or isinstance(self.source, Path))
+        return bool(self.report or self.codebook or is_workbook or isinstance(self.source, list))
 
     @property
     def wants_study(self) -> bool:
@@ -79,14 +74,15 @@ def run_job(job: Job, monitor: Monitor | None = None) -> Outcome:
     _check_outputs(job)
     if isinstance(job.source, Analysis):
         return _analyse(job, job.source, monitor)
-    job = replace(job, settings=replace(job.settings, source=job.source.name))
-    return Outcome(0, _conclude(job, StoredResults(job.source), None, True, monitor))
+    records = JoinedResults(job.source)
+    job = replace(job, settings=replace(job.settings, source=name_files(records.labels)))
+    return Outcome(0, _conclude(job, records, None, True, monitor))
 
 
 def _check_outputs(job: Job) -> None:
     inputs = [
         *job.keep,
-        *(job.source.run.paths if isinstance(job.source, Analysis) else [job.source]),
+        *(job.source.run.paths if isinstance(job.source, Analysis) else job.source),
     ]
     for path, suffixes, check_content in (
         (job.results, RESULT_SUFFIXES, check_own_output),
