@@ -12,7 +12,7 @@ from arde.analysis.loading import from_function, load
 from arde.codebook.book import Codebook
 from arde.core.errors import ArdeError
 from arde.core.types import Aspect, Document, Finding, Opinion, Sentiment
-from arde.workflow.api import analyze_file, find_insights
+from arde.workflow.api import analyze_file, compare, find_insights, search
 
 __version__ = "0.1.0"
 __all__ = [
@@ -25,7 +25,9 @@ __all__ = [
     "Opinion",
     "Sentiment",
     "analyze_file",
+    "compare",
     "find_insights",
     "from_function",
     "load",
+    "search",
 ]

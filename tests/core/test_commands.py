@@ -1,7 +1,9 @@
 import subprocess
 import sys
 
-COMMANDS = "analyze report train evaluate tune explain audit reproduce data models serve"
+COMMANDS = (
+    "analyze report compare search train evaluate tune explain audit reproduce data models serve"
+)
 
 
 def test_help_lists_every_command_and_each_has_its_own(cli):

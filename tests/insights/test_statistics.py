@@ -80,7 +80,7 @@ def test_shuffled_groups_seldom_raise_an_alarm(many_subjects):
 def test_a_spike_that_ended_is_a_rise_and_then_a_fall():
     periods = np.arange(1200) // 100
     spike = np.flatnonzero(np.isin(periods, (3, 4)) & (np.arange(1200) % 4 == 0))
-    steps = [step[1:] for step in find_steps([spike], periods)]
+    steps = [(s.period, s.end, s.before, s.after) for s in find_steps([spike], periods)]
     assert steps == [(3, 5, 0, 0.25), (5, None, 0.25, 0)]
 
 

@@ -22,6 +22,8 @@ _COMMANDS = (
     "analyze",
     "insights",
     "report",
+    "compare",
+    "search",
     "train",
     "evaluate",
     "tune",

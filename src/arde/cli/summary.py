@@ -86,6 +86,9 @@ def _news(insights: Insights) -> list[Table]:
     changes = new_table("What changed", "complaint", "change")
     for change in wording.headline(insights.changes, insights)[:_TOP]:
         changes.add_row(plain(wording.subject_name(change)), wording.change_words(change))
+    shifts = new_table("What shifted in the mix", "column", "shift")
+    for shift in insights.mix_shifts[: _TOP // 2]:
+        shifts.add_row(plain(shift.column), plain(wording.shift_words(shift, insights)))
     groups = new_table("Who differs", insights.by or "", "complaint", "how often")
     for line in wording.headline(insights.differences, insights)[:_TOP]:
         cells = line.value, wording.subject_name(line), wording.difference_words(line)
@@ -93,7 +96,7 @@ def _news(insights: Insights) -> list[Table]:
     requests = new_table("What they ask for", "request", "reviews", numbers=range(1, 2))
     for request in insights.requests[:_TOP]:
         requests.add_row(plain(request.name), f"{len(request.rows):,}")
-    return [changes, groups, requests]
+    return [changes, shifts, groups, requests]
 
 
 def _themes(insights: Insights) -> Table:

@@ -95,11 +95,11 @@ class Feedback:
         segments = _segments(record, self.people.masked(record.text, record))
         return [_marked(segment, self.has_topics) for segment in segments]
 
-    def shown_group(self, value: str) -> str:
-        """Return a value of the group column as a reader may see it."""
+    def shown_group(self, value: str, column: str | None = None) -> str:
+        """Return a value of the group column, or of another, as a reader may see it."""
         if self.settings.keep_personal_data:
             return value
-        return self.people.masked_cell(value, self.settings.by)
+        return self.people.masked_cell(value, column or self.settings.by)
 
 
 def _segments(record: Record, masked: str) -> list[Segment]:
@@ -136,7 +136,8 @@ class _Reader:
         self._failures: list[str] = []
         self._texts: list[Text] = []
         self._rows = array("q")
-        asked = settings.by, settings.date_column, settings.rating_column
+        asked = [settings.by, settings.date_column, settings.rating_column]
+        asked += [*settings.held, *settings.compared]
         self._columns: dict[str, list[str]] = {column: [] for column in asked if column}
         self._silent: dict[str, list[str]] = {column: [] for column in self._columns}
         rated = settings.rating_column

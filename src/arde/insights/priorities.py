@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from arde.codebook.entries import OTHER
+from arde.core.types import Array
 from arde.insights.effects import estimate
 from arde.insights.ratings import Ratings
 from arde.insights.significance import LEAST_REVIEWS
@@ -13,20 +14,24 @@ from arde.insights.subjects import Subject
 _LEAST_HARM = 0.01  # so that complaints which cost nothing still stand in the order of their counts
 
 
-def estimate_effects(themes: Sequence[Subject], ratings: Ratings) -> None:
+def unsorted_complainers(theme: Subject) -> Array:
+    """Return the reviews that complain of a theme, but of none of its problems."""
+    return np.setdiff1d(theme.complainers, [r for p in theme.problems for r in p.complainers])
+
+
+def estimate_effects(themes: Sequence[Subject], ratings: Ratings, strata: Array) -> None:
     """Fit themes against each other, and problems against each other and the themes' rest."""
     problems = [problem for theme in themes for problem in theme.problems]
     intervals = max(1, sum(len(s.complainers) >= LEAST_REVIEWS for s in [*themes, *problems]))
-    rests = [
-        np.setdiff1d(theme.complainers, [r for p in theme.problems for r in p.complainers])
-        for theme in themes
-    ]
+    rests = list(map(unsorted_complainers, themes))
     for own, others in ((themes, []), (problems, rests)):
         columns = [subject.complainers for subject in own] + others
-        effects = estimate(columns, ratings.values, intervals)
+        effects = estimate(columns, ratings.values, intervals, strata)
         for subject, effect in zip(own, effects, strict=False):
             subject.effect = effect
-        on_nps = estimate(columns, ratings.nps_values(), intervals) if ratings.is_nps else []
+        on_nps = (
+            estimate(columns, ratings.nps_values(), intervals, strata) if ratings.is_nps else []
+        )
         for subject, effect in zip(own, on_nps, strict=False):
             subject.nps_effect = effect
 

@@ -1,4 +1,4 @@
-"""The conclusions, as `arde.find_insights` returns them and `arde insights --json` prints them.
+"""The conclusions, as the package's functions return them and `--json` prints them.
 
 Every list of rows holds the result file's `row` numbers, in order and each once.
 """
@@ -19,7 +19,7 @@ class RowCounts(Struct):
 
 
 class Effect(Struct):
-    """How much higher reviews with a complaint rate, the other complaints held equal."""
+    """How much higher reviews with a complaint rate, the others and the mix held equal."""
 
     points: float
     low: float
@@ -73,8 +73,31 @@ class Change(Struct, kw_only=True):
     since: date
     period: str  # the one that starts at `since`, in words
     until: date | None  # where a later change ended this one
+    before: float  # both under the same mix
+    after: float
+
+
+class Moved(Struct):
+    """A complaint whose share of all reviews moved mostly because the mix did."""
+
+    id: str
+    theme: str
+    problem: str | None
     before: float
     after: float
+
+
+class MixShift(Struct, kw_only=True):
+    """A step in the share of reviews that have one value of a column that is held equal."""
+
+    column: str
+    value: str
+    since: date
+    period: str
+    until: date | None
+    before: float
+    after: float
+    complaints: list[Moved]
 
 
 class Difference(Struct, kw_only=True):
@@ -125,11 +148,101 @@ class Insights(Struct, kw_only=True):
     rating: Rating | None
     date_column: str | None
     by: str | None
+    held_equal: list[str]  # the columns of the mix, in changes and effects
     ranked_by: Literal["cost", "reviews"]
     fix_first: list[Priority]
     themes: list[Theme]
     changes: list[Change]
+    mix_shifts: list[MixShift]
     differences: list[Difference]
     requests: list[Request]
     unexplained_rows: list[int]  # low-rated, with no complaint found
+    notes: list[str]
+
+
+class Side(Struct, kw_only=True):
+    name: str
+    reviews: int
+    complaining: int
+    rated: int  # everyone who gave a rating, with a comment or without
+    rating: float | None
+    nps: float | None
+
+
+class Gap(Struct, kw_only=True):
+    """Side b less side a. `problems`, `mix` and `rest` add up to `gap`."""
+
+    gap: float
+    clear: bool
+    problems: float
+    mix: float
+    rest: float
+
+
+class ComparedProblem(Struct, kw_only=True):
+    id: str
+    theme: str
+    problem: str | None  # None for the theme's complaints that fit no problem
+    rows_a: list[int]
+    rows_b: list[int]
+    share_a: float
+    share_b: float
+    difference: float  # b less a, with the mix held equal
+    clear: bool
+    rating_effect: Effect | None
+    rating_part: float | None
+    nps_part: float | None
+    quotes: list[Quote]  # from the side on which it is commoner
+
+
+class ComparedValue(Struct, kw_only=True):
+    """One value of a column of the mix. Its shares are of everyone on a side."""
+
+    column: str
+    value: str
+    share_a: float
+    share_b: float
+
+
+class Comparison(Struct, kw_only=True):
+    a: Side
+    b: Side
+    held_equal: list[str]
+    mix: list[ComparedValue]  # the greatest gain in share first
+    scale: Rating | None  # of the whole file
+    rating: Gap | None
+    nps: Gap | None
+    problems: list[ComparedProblem]
+    notes: list[str]
+
+
+class MatchedQuote(Struct, kw_only=True):
+    row: int
+    text: str  # the sentence
+    match: str  # the part of it that matched
+    similarity: float | None  # of a near match
+
+
+class MatchedProblem(Struct, kw_only=True):
+    id: str
+    theme: str
+    problem: str
+    reviews: int
+
+
+class Matches(Struct, kw_only=True):
+    reviews: int
+    rows: list[int]
+    complaint_rows: list[int]  # judged by the clauses that match
+    praise_rows: list[int]
+    request_rows: list[int]
+    problems: list[MatchedProblem]
+    quotes: list[MatchedQuote]  # one for each review
+
+
+class Search(Struct, kw_only=True):
+    query: str
+    reviews: int  # that were searched
+    exact: Matches
+    near: Matches  # none of which is also an exact match
     notes: list[str]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from arde.codebook.book import Codebook
 from arde.core.errors import ArdeError
 from arde.core.record import Cells
+from arde.insights.mix import mix_columns
 from arde.tables.dates import DateOrder, find_date_column
 from arde.tables.ratings import find_rating_column
 from arde.tables.scale import NO_SCALE, Scale, read_scale
@@ -17,6 +18,8 @@ from arde.tables.table import find_column
 class Settings:
     source: str = ""
     by: str | None = None
+    held: tuple[str, ...] = ()  # the columns of the mix, as they were found
+    compared: tuple[str, ...] = ()  # further columns to keep, for the sides of a comparison
     date_column: str | None = None
     date_order: DateOrder | None = None
     rating_column: str | None = None
@@ -32,16 +35,20 @@ class Settings:
         return replace(
             self,
             by=by and find_column(columns, by, source, "--by"),
+            compared=tuple(find_column(columns, c, source, "--between") for c in self.compared),
             date_column=dated and find_column(columns, dated, source, "--date-column"),
             rating_column=rated and find_column(columns, rated, source, "--rating-column"),
         )
 
     def completed(self, sample: Sequence[Cells]) -> "Settings":
-        """Return these resolved, and with the date and rating columns found where not given."""
+        """Return these resolved, and with the date, rating and mix found where not given."""
         columns = list(dict.fromkeys(column for fields in sample for column in fields))
         given = self.resolved(columns, self.source or "The table")
         dated = replace(given, date_column=given.date_column or find_date_column(sample))
-        return dated.rated_by(given.rating_column or find_rating_column(sample))
+        rated = dated.rated_by(given.rating_column or find_rating_column(sample))
+        held = [given.by] if given.by else mix_columns(columns)
+        measured = rated.date_column, rated.rating_column
+        return replace(rated, held=tuple(column for column in held if column not in measured))
 
     def rated_by(self, column: str | None) -> "Settings":
         """Return these with this rating column, unless the scale says that there is none."""

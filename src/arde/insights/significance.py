@@ -1,5 +1,7 @@
 """Comparing two shares, with an allowance for how many comparisons are made."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from arde.core.types import Array
@@ -9,6 +11,8 @@ from arde.core.types import Array
 ALARM_RATE = 0.05
 LEAST_REVIEWS = 5  # nothing is concluded from fewer
 LEAST_RATIO = 1.25  # in a large file, smaller differences are real but not worth a line
+_LEAST_DEVIATIONS = 1.5  # a count that is nearer to its mean is not worth an exact test
+_NEGLIGIBLE = 1e-30
 
 
 def p_values(hits: Array, size: Array, all_hits: int, total: int) -> Array:
@@ -22,3 +26,46 @@ def p_values(hits: Array, size: Array, all_hits: int, total: int) -> Array:
 
 def far_apart(one: float, other: float) -> bool:
     return max(one, other) >= LEAST_RATIO * min(one, other)
+
+
+class Strata(NamedTuple):
+    """Two sides' counts. Each field has an entry for each stratum, such as a product."""
+
+    hits_a: Array
+    size_a: Array
+    hits_b: Array
+    size_b: Array
+
+    def pooled(self) -> "Strata":
+        return Strata(*(counts.sum(keepdims=True) for counts in self))
+
+    @property
+    def weights(self) -> Array:
+        """Return Mantel and Haenszel's weights, which are 0 for a stratum that a side lacks."""
+        return np.asarray(self.size_a * self.size_b / np.maximum(1, self.size_a + self.size_b))
+
+    def shares(self) -> tuple[float, float] | None:
+        """Return each side's share under one mix of the strata, or None if none has both sides."""
+        weights = self.weights
+        if not weights.any():
+            return None
+        a, b = self.hits_a / np.maximum(1, self.size_a), self.hits_b / np.maximum(1, self.size_b)
+        return float(np.average(a, weights=weights)), float(np.average(b, weights=weights))
+
+    def differ(self, level: float) -> bool:
+        """Return the exact Mantel-Haenszel test's verdict. With one stratum, that is Fisher's."""
+        from scipy.stats import hypergeom
+
+        hits_a, size_a, hits_b, size_b = (counts[self.weights > 0] for counts in self)
+        hits, total, seen = hits_a + hits_b, size_a + size_b, hits_a.sum()
+        rate = hits / total
+        variance = np.sum(size_a * size_b * rate * (1 - rate) / (total - 1))
+        if not variance or abs(seen - size_a @ rate) < _LEAST_DEVIATIONS * np.sqrt(variance):
+            return False
+        chances, least = np.ones(1), 0  # of each count on the first side, from the least
+        for own_hits, own_total, size in zip(hits, total, size_a, strict=True):
+            own = np.exp(hypergeom.logpmf(np.arange(own_hits + 1), own_total, own_hits, size))
+            likely = np.flatnonzero(own > _NEGLIGIBLE)
+            chances, least = np.convolve(chances, own[likely]), least + likely[0]
+        counts = least + np.arange(len(chances))
+        return bool(2 * min(chances[counts >= seen].sum(), chances[counts <= seen].sum()) < level)

@@ -16,6 +16,8 @@ from arde.insights import schema
 from arde.insights.changes import find_steps
 from arde.insights.feedback import Feedback, Findings
 from arde.insights.groups import Groups
+from arde.insights.mix import Mix, read_mix
+from arde.insights.mix_shifts import find_shifts
 from arde.insights.periods import Timeline
 from arde.insights.priorities import cost, estimate_effects, ranked
 from arde.insights.ratings import Ratings, read_ratings
@@ -41,13 +43,17 @@ def measure(
     complains[opinions.review[opinions.kind & COMPLAINT > 0]] = True
     ratings = read_ratings(feedback, complains)
     themes, requests = count_subjects(feedback, book, codes, suggested, embeddings)
+    timeline = Timeline(feedback.cells(asked.date_column), asked.date_column, asked.date_order)
+    mix = read_mix({column: feedback.cells(column) for column in asked.held}, timeline.dates)
     if ratings:
-        estimate_effects(themes, ratings)
+        estimate_effects(themes, ratings, mix.strata())
     return Study(
         feedback=feedback,
         book=book,
         codes=codes,
-        timeline=Timeline(feedback.cells(asked.date_column), asked.date_column, asked.date_order),
+        embeddings=embeddings,
+        timeline=timeline,
+        mix=mix,
         groups=Groups(feedback.cells(asked.by), feedback.shown_group),
         ratings=ratings,
         complains=complains,
@@ -63,7 +69,9 @@ class Study:
     feedback: Feedback  # with only the findings that praise, complain or ask
     book: Codebook  # with what was suggested
     codes: Sequence[Code]  # for each of the corpus's segments
+    embeddings: Embeddings
     timeline: Timeline
+    mix: Mix
     groups: Groups
     ratings: Ratings | None
     complains: Array  # for each review
@@ -89,10 +97,10 @@ class Study:
             _, finding.theme, finding.problem = labels
         return record
 
-    def _rows(self, reviews: Array) -> list[int]:
+    def rows(self, reviews: Array) -> list[int]:
         return list(np.unique(self.feedback.rows[reviews]).tolist())
 
-    def _quotes(self, findings: Sequence[int]) -> list[schema.Quote]:
+    def quotes(self, findings: Sequence[int]) -> list[schema.Quote]:
         feedback, found = self.feedback, self.feedback.findings
         texts = (readable(feedback.clause(index)) for index in findings)
         return [
@@ -105,25 +113,25 @@ class Study:
             id=subject.id,
             name=subject.name,
             suggested=subject.suggested,
-            complaint_rows=self._rows(subject.complainers),
+            complaint_rows=self.rows(subject.complainers),
             rating_effect=subject.effect,
             nps_effect=subject.nps_effect,
-            quotes=self._quotes(subject.quotes),
+            quotes=self.quotes(subject.quotes),
         )
 
     def _theme(self, theme: Subject) -> schema.Theme:
         return schema.Theme(
             id=theme.id,
             name=theme.name,
-            complaint_rows=self._rows(theme.complainers),
+            complaint_rows=self.rows(theme.complainers),
             rating_effect=theme.effect,
             nps_effect=theme.nps_effect,
-            quotes=self._quotes(theme.quotes),
+            quotes=self.quotes(theme.quotes),
             general=theme.general,
             suggested=theme.suggested,
-            praise_rows=self._rows(theme.praisers),
-            request_rows=self._rows(theme.askers),
-            praise_quotes=self._quotes(theme.praise_quotes),
+            praise_rows=self.rows(theme.praisers),
+            request_rows=self.rows(theme.askers),
+            praise_quotes=self.quotes(theme.praise_quotes),
             problems=[self._problem(problem) for problem in theme.problems],
         )
 
@@ -136,25 +144,47 @@ class Study:
             reviews=len(subject.complainers),
             rating_effect=subject.effect,
             cost=cost(subject, self.ratings, len(self.feedback)),
-            quotes=self._quotes(subject.quotes),
+            quotes=self.quotes(subject.quotes),
         )
 
     def _changes(self, subjects: Sequence[Subject]) -> Iterator[schema.Change]:
         periods = self.timeline.periods
         if periods is None:
             return
-        for step in find_steps([s.complainers for s in subjects], self.timeline.of_review):
+        complainers = [subject.complainers for subject in subjects]
+        for step in find_steps(complainers, self.timeline.of_review, self.mix.strata()):
             theme, problem = subjects[step.subject].names
             yield schema.Change(
                 id=subjects[step.subject].id,
                 theme=theme,
                 problem=problem,
-                kind="fell" if step.after < step.before else "rose" if step.before else "appeared",
+                kind="appeared" if step.is_new else "fell" if step.after < step.before else "rose",
                 since=periods.starts[step.period],
                 period=periods.in_words(step.period),
                 until=None if step.end is None else periods.starts[step.end],
                 before=round(step.before, 4),
                 after=round(step.after, 4),
+            )
+
+    def _mix_shifts(self, subjects: Sequence[Subject]) -> Iterator[schema.MixShift]:
+        periods, complainers = self.timeline.periods, [s.complainers for s in subjects]
+        if periods is None:
+            return
+        for column, value, step, moved in find_shifts(
+            self.mix, complainers, self.timeline.of_review
+        ):
+            yield schema.MixShift(
+                column=column,
+                value=self.feedback.shown_group(value, column),
+                since=periods.starts[step.period],
+                period=periods.in_words(step.period),
+                until=None if step.end is None else periods.starts[step.end],
+                before=round(step.before, 4),
+                after=round(step.after, 4),
+                complaints=[
+                    schema.Moved(subjects[i].id, *subjects[i].names, round(a, 4), round(b, 4))
+                    for i, a, b in moved
+                ],
             )
 
     def _differences(self, subjects: Sequence[Subject]) -> Iterator[schema.Difference]:
@@ -173,11 +203,18 @@ class Study:
                 rest=round(contrast.rest, 4),
             )
 
+    @property
+    def row_notes(self) -> list[str]:
+        return row_notes(self.feedback.counts, self.feedback.languages, self.feedback.model)
+
+    @property
+    def notes(self) -> list[str]:
+        return self.row_notes + self.timeline.notes + (self.ratings.notes if self.ratings else [])
+
     @cached_property
     def answers(self) -> schema.Insights:
         feedback, ratings = self.feedback, self.ratings
         subjects = [*self.themes, *self.problems]
-        notes = row_notes(feedback.counts, feedback.languages, feedback.model) + self.timeline.notes
         return schema.Insights(
             reviews=len(feedback),
             complaining=int(self.complains.sum()),
@@ -185,12 +222,17 @@ class Study:
             rating=ratings.summary() if ratings else None,
             date_column=feedback.settings.date_column,
             by=feedback.settings.by,
+            held_equal=list(self.mix.columns),
             ranked_by="cost" if len({line.weight for line in self.fix_first}) > 1 else "reviews",
             fix_first=[self._priority(subject) for subject in self.fix_first],
             themes=[self._theme(theme) for theme in self.themes],
             changes=sorted(
                 self._changes(subjects),
                 key=lambda c: (c.until is not None, c.kind == "fell", -abs(c.after - c.before)),
+            ),
+            mix_shifts=sorted(
+                self._mix_shifts(subjects),
+                key=lambda s: (not s.complaints, s.until is not None, -abs(s.after - s.before)),
             ),
             differences=sorted(
                 self._differences(subjects),
@@ -206,11 +248,11 @@ class Study:
                     name=r.name,
                     theme=r.names[0],
                     suggested=r.suggested,
-                    rows=self._rows(r.askers),
-                    quotes=self._quotes(r.quotes),
+                    rows=self.rows(r.askers),
+                    quotes=self.quotes(r.quotes),
                 )
                 for r in self.requests
             ],
-            unexplained_rows=self._rows(self.unexplained),
-            notes=notes + (ratings.notes if ratings else []),
+            unexplained_rows=self.rows(self.unexplained),
+            notes=self.notes,
         )

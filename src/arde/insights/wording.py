@@ -10,6 +10,8 @@ from arde.insights.schema import (
     Difference,
     Effect,
     Insights,
+    MixShift,
+    Moved,
     Priority,
     Rating,
     RowCounts,
@@ -18,7 +20,8 @@ from arde.tables.scale import Scale
 from arde.text.language import language_remedy
 
 CAUTION = "An effect on the rating is an association, with the other complaints held equal."
-_Line = TypeVar("_Line", Change, Difference)
+_Line = TypeVar("_Line", Change, Difference, Moved)
+_MOST_MOVED = 3
 
 
 def counted(count: int, noun: str) -> str:
@@ -75,8 +78,14 @@ def columns_used(insights: Insights) -> str:
         [
             rated or "No rating column was found (see --rating-column).",
             dated or "No date column was found (see --date-column).",
+            *held_equal(insights.held_equal),
         ]
     )
+
+
+def held_equal(columns: Sequence[str]) -> list[str]:
+    """Return a sentence on the mix, if there is one."""
+    return [f"The mix of {' and '.join(map(repr, columns))} is held equal."] if columns else []
 
 
 def ranking(insights: Insights) -> str:
@@ -87,7 +96,7 @@ def ranking(insights: Insights) -> str:
     return "Ranked by how many complain."
 
 
-def subject_name(line: Priority | Change | Difference) -> str:
+def subject_name(line: Priority | Change | Difference | Moved) -> str:
     return line.problem or line.theme or "any complaint"
 
 
@@ -98,6 +107,8 @@ def effect_words(effect: Effect | None, rating: Rating | None) -> str:
     size = f"{abs(effect.points):.1f} {rating.unit}s"
     if rating.unit == "share":
         size = f"{100 * abs(effect.points):.0f} percentage points"
+    if not effect.clear and float(size.split()[0]) == 0:
+        return "about the same"
     size += " lower" if effect.points < 0 else " higher"
     return size if effect.clear else f"perhaps {size}"
 
@@ -111,6 +122,17 @@ def change_words(change: Change) -> str:
     return f"{change.kind} from {before} to {after} of reviews {when}{ended}"
 
 
+def shift_words(shift: MixShift, insights: Insights) -> str:
+    """Return the shift as a sentence, with the complaints that it moved most."""
+    when = f"{'from' if shift.until else 'since'} {shift.period}"
+    said = f"{shift.value} went from {percent(shift.before)} to {percent(shift.after)} of reviews"
+    moved = ", ".join(
+        f"“{subject_name(line)}” from {percent(line.before)} to {percent(line.after)}"
+        for line in headline(shift.complaints, insights)[:_MOST_MOVED]
+    )
+    return f"{said} {when}." + (f" That is mostly what took {moved}." if moved else "")
+
+
 def difference_words(difference: Difference) -> str:
     return (
         f"{difference.complaints:,} of {counted(difference.reviews, 'review')} "
@@ -122,7 +144,7 @@ def headline(lines: Sequence[_Line], insights: Insights) -> list[_Line]:
     """Return the lines less general opinion, and less a theme that one of its problems explains."""
 
     def story(line: _Line) -> tuple[object, ...]:
-        if isinstance(line, Change):
+        if isinstance(line, Change | Moved):
             return line.theme, line.after > line.before
         return line.theme, line.value, line.share > line.rest
 

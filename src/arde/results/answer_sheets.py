@@ -87,6 +87,23 @@ def answer_sheets(insights: Insights) -> Iterator[AnswerSheet]:
         ],
     )
     yield AnswerSheet(
+        "Mix",
+        {"column": 16, "value": 26, "since": 12, "until": 12, "before": 10, "after": 10}
+        | {"in words": 120},
+        [
+            (
+                s.column,
+                s.value,
+                str(s.since),
+                str(s.until or ""),
+                Share(s.before),
+                Share(s.after),
+                wording.shift_words(s, insights),
+            )
+            for s in insights.mix_shifts
+        ],
+    )
+    yield AnswerSheet(
         "Differences",
         {"value": 26} | _NAMES | {"complain": 12, "of reviews": 13, "share": 9, "the rest": 11},
         [

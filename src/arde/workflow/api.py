@@ -10,11 +10,12 @@ from arde.analysis.loading import PathLike, load
 from arde.analysis.run import OnError, Run
 from arde.codebook.book import Codebook, CodebookSource
 from arde.core.errors import ArdeError, shorten
-from arde.insights.schema import Insights
+from arde.insights.schema import Comparison, Insights, Search
 from arde.insights.settings import Settings
 from arde.tables import ReadOptions
 from arde.tables.dates import DateOrder
 from arde.tables.options import header_row_of
+from arde.tables.scale import NO_SCALE
 from arde.text.requests import Request, check_requests
 from arde.workflow.job import Analysis, Job, run_job
 
@@ -74,6 +75,12 @@ def _result_paths(results: object) -> list[Path]:
     return list(map(Path, paths))
 
 
+def _date_order(given: str | None) -> DateOrder | None:
+    if given not in (None, *DateOrder):
+        raise ArdeError(f"date_order is {shorten(given)}. Choose 'dmy' or 'mdy'.")
+    return DateOrder(given) if given else None
+
+
 def find_insights(
     results: PathLike | Sequence[PathLike],
     *,
@@ -92,12 +99,10 @@ def find_insights(
 
     The arguments are those of `arde insights`, and the attributes are the keys of its `--json`.
     """
-    if date_order not in (None, *DateOrder):
-        raise ArdeError(f"date_order is {shorten(date_order)}. Choose 'dmy' or 'mdy'.")
     settings = Settings(
         by=by,
         date_column=date_column,
-        date_order=DateOrder(date_order) if date_order else None,
+        date_order=_date_order(date_order),
         rating_column=rating_column,
         rating_scale=rating_scale,
         codebook=None if topics is None else Codebook.open(topics),
@@ -114,3 +119,62 @@ def find_insights(
     study = run_job(job).study
     assert study
     return study.answers
+
+
+def compare(
+    results: PathLike | Sequence[PathLike],
+    between: tuple[str, str],
+    *,
+    rating_column: str | None = None,
+    rating_scale: str | None = None,
+    date_column: str | None = None,
+    date_order: Literal["dmy", "mdy"] | None = None,
+    by: str | None = None,
+    topics: CodebookSource | None = None,
+    keep_personal_data: bool = False,
+) -> Comparison:
+    """Return each problem's share on two sides, and what explains the gap in their ratings.
+
+    The arguments are those of `arde compare`, and the attributes are the keys of its `--json`.
+    """
+    from arde.insights.comparison import compare_sides
+    from arde.insights.sides import side_columns
+
+    if not (isinstance(between, list | tuple) and len(between) == 2):
+        raise ArdeError(
+            f"between is {shorten(between)}. Give two sides, such as ('2026-04', '2026-05')."
+        )
+    settings = Settings(
+        by=by,
+        compared=side_columns(between),
+        date_column=date_column,
+        date_order=_date_order(date_order),
+        rating_column=rating_column,
+        rating_scale=rating_scale,
+        codebook=None if topics is None else Codebook.open(topics),
+        keep_personal_data=keep_personal_data,
+    )
+    study = run_job(Job(source=_result_paths(results), settings=settings)).study
+    assert study
+    return compare_sides(study, *map(str, between))
+
+
+def search(
+    results: PathLike | Sequence[PathLike],
+    query: str,
+    *,
+    topics: CodebookSource | None = None,
+    keep_personal_data: bool = False,
+) -> Search:
+    """Return the reviews that have the query's words, and apart from them those near in meaning.
+
+    The arguments are those of `arde search`, and the attributes are the keys of its `--json`.
+    """
+    from arde.insights.search import check_query, search_study
+
+    check_query(query)
+    book = None if topics is None else Codebook.open(topics)
+    settings = Settings(rating_scale=NO_SCALE, codebook=book, keep_personal_data=keep_personal_data)
+    study = run_job(Job(source=_result_paths(results), settings=settings)).study
+    assert study
+    return search_study(study, query)
