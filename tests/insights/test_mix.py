@@ -12,6 +12,7 @@ from arde.insights.changes import find_steps
 from arde.insights.effects import estimate
 from arde.insights.mix import mix_columns, read_mix
 from arde.insights.significance import Strata
+from arde.report.content import report_content
 from arde.results.answer_sheets import answer_sheets
 
 RUNS, REVIEWS = 100, 1200
@@ -81,6 +82,7 @@ def test_a_shift_in_the_mix_is_reported_as_that(column, by, capsys):
     assert insights.fix_first[0].rating_effect.points == 0
     assert (shift.value, shift.since) == ("Watch", date(2026, 4, 1))
     assert {(line.before, line.after) for line in shift.complaints} == {(0.14, 0.41)}
+    assert [line["kind"] for line in report_content(study)["changes"]] == ["mix"]
     show_study(make_console(), study)
     assert "Watch went from 20% to 80%" in capsys.readouterr().out
     assert next(s for s in answer_sheets(insights) if s.name == "Mix").lines[0][1] == "Watch"

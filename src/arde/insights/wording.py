@@ -133,6 +133,10 @@ def shift_words(shift: MixShift, insights: Insights) -> str:
     return f"{said} {when}." + (f" That is mostly what took {moved}." if moved else "")
 
 
+def mix_line(shift: MixShift, insights: Insights) -> str:
+    return f"The mix of {shift.column} shifted: {shift_words(shift, insights)}"
+
+
 def difference_words(difference: Difference) -> str:
     return (
         f"{difference.complaints:,} of {counted(difference.reviews, 'review')} "

@@ -82,6 +82,10 @@ def report_content(study: Study) -> dict[str, Any]:
         "changes": [
             told(change, wording.change_words(change)) | {"kind": change.kind}
             for change in wording.headline(insights.changes, insights)
+        ]
+        + [
+            {"subject": None, "words": wording.mix_line(shift, insights), "kind": "mix"}
+            for shift in insights.mix_shifts
         ],
         "differences": [
             told(d, wording.difference_words(d)) | {"group": d.value, "more": d.share > d.rest}
