@@ -193,8 +193,12 @@ def test_what_is_both_missed_and_asked_for_is_one_line():
 def test_a_name_must_hold_for_two_thirds_of_the_members():
     phrases = [Phrase(text) for text in (*LATE, *RUDE, *CRASH)]
     embeddings, words = Embeddings(english_encoder()), stems(" ".join(LATE + RUDE + CRASH))
-    assert true_names(phrases, np.ones(9), words, embeddings, DEFAULT, 2 / 3) == []
-    assert "late" in true_names(phrases[:4], np.ones(4), words, embeddings, DEFAULT, 2 / 3)[0]
+    mixed, late = (
+        true_names(own, np.ones(len(own)), words, embeddings, DEFAULT)
+        for own in (phrases, phrases[:3])
+    )
+    assert max(mixed.values()) < DEFAULT.least_chance
+    assert next(name for name in late if late[name] >= DEFAULT.name_chance).count("late") == 1
 
 
 def test_effects_that_cannot_be_told_apart_leave_the_order_to_the_counts():

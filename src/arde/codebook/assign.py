@@ -11,7 +11,7 @@ from arde.codebook.book import Codebook
 from arde.codebook.config import DEFAULT, Config
 from arde.codebook.embeddings import Embeddings
 from arde.codebook.encoder import WIDTH, Vectors, unit
-from arde.codebook.entries import OTHER
+from arde.codebook.entries import OTHER, Problem
 from arde.codebook.segments import COMPLAINT, PRAISE, REQUEST, Segment, pin_key
 from arde.codebook.theme_classifier import ThemeClassifier
 from arde.codebook.theme_matching import NONE, ThemeMatcher
@@ -123,8 +123,7 @@ def _problems(
         scores = problem_scores(read, prototypes.centres, config)
         fits = eligible[:, None] & np.stack(
             [
-                (scores[:, i] >= (config.join_described if p.definition else config.join_problem))
-                & (own == p.within if p.within else True)
+                (scores[:, i] >= _threshold(p, config)) & (own == p.within if p.within else True)
                 for i, p in enumerate(problems.values())
             ],
             axis=1,
@@ -142,6 +141,11 @@ def _problems(
             for key in filter(pins.__contains__, segment.keys):
                 found[row] = pins[key], True
     return found
+
+
+def _threshold(problem: Problem, config: Config) -> float:
+    usual = config.join_described if problem.definition else config.join_problem
+    return usual if problem.threshold is None else problem.threshold
 
 
 def _resolved(book: Codebook, code: Code) -> Code:

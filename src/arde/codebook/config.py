@@ -31,8 +31,11 @@ class Config:
     parent_old_theme: float = 0.45
 
     # Naming.
-    name_share: float = 2 / 3  # of a problem's findings, that its name should be true of
-    least_share: float = 0.45  # for a group that cannot be split, and names no one thing
+    name_chance: float = 0.6  # at which a name proves true of two thirds of a problem's findings
+    least_chance: float = 0.5  # for a group that cannot be split, and is about no one thing
+    name_share: float = 2 / 3  # of the findings, that must mention a brand or thing in the name
+    splits: tuple[float, ...] = (0.08, 0.16)  # added to each cosine above, to split a group
+    split_keeps: float = 0.6  # the share of its segments that a split must keep
 
 
 DEFAULT = Config()

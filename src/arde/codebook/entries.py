@@ -32,6 +32,7 @@ class Problem(Entry, kw_only=True):
     theme: str = OTHER
     request: bool = False  # it is listed under what customers ask for
     within: str | None = None  # it takes only findings that this theme's own words take
+    threshold: Annotated[float, Meta(ge=0, le=1)] | None = None  # for joining it
     definition: str | None = None
     pins: list[str] = []
 

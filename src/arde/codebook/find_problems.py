@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -22,12 +21,17 @@ from arde.core.types import Array
 _MAX_CLUSTERED = 5000  # the time and memory of clustering grow with its square
 _MAX_NAMED = 300
 _REQUEST_SHARE = 2 / 3  # of a group's reviews, for it to be listed as a request
-_SPLIT_STEP, _SPLITS = 0.07, 2
 _REFINEMENTS = 2
+
+
+class _Candidate(NamedTuple):
+    examples: list[str]
+    threshold: float
 
 
 class Group(NamedTuple):
     examples: list[str]
+    threshold: float
     members: Array  # segments
     names: list[str]  # the best first
     request: bool
@@ -50,33 +54,37 @@ class ProblemFinder:
     config: Config
 
     def groups(self, pool: Array) -> list[Group]:
-        """Return the groups among these segments. Each has the members that `assign` would give."""
+        """Return the groups among these segments. Each has the members that `assign` would give.
+
+        A group with no true name is split into tighter ones. If that leaves too little of it, it
+        keeps its members under a modest name.
+        """
         stated = self.embeddings.of(self.corpus.phrases(pool)).states_fault
         clear = self.corpus.sample(pool[stated >= self.config.states_fault], _MAX_CLUSTERED)
-        candidates = self._candidates(clear, 0)
-        for attempt in range(1, _SPLITS + 1):
-            groups = self._named(pool, candidates)
-            if all(group.names for group in groups):
-                return groups
-            tighter = attempt * _SPLIT_STEP
-            candidates = [
-                examples
-                for group in groups
-                for examples in (
-                    [group.examples]
-                    if group.names
-                    else self._candidates(np.intersect1d(group.members, clear), tighter)
-                )
-            ]
+        candidates = []
+        for group in self._named(pool, self._candidates(clear, 0), modest=False):
+            own = [] if group.names else self._split(np.intersect1d(group.members, clear))
+            candidates += [_Candidate(g.examples, g.threshold) for g in own or [group]]
         while True:
             groups = self._named(pool, candidates, modest=True)
             if all(group.names for group in groups):
                 return groups
-            candidates = [group.examples for group in groups if group.names]
+            candidates = [_Candidate(g.examples, g.threshold) for g in groups if g.names]
 
-    def _candidates(self, indices: Array, strictness: float) -> list[list[str]]:
-        """Return the examples of each cluster that is large enough, the largest first."""
+    def _split(self, members: Array) -> list[Group]:
+        """Return the tighter groups that have true names, unless a modest name serves more."""
+        for strictness in self.config.splits:
+            groups = self._named(members, self._candidates(members, strictness), modest=False)
+            named = [group for group in groups if group.names]
+            if sum(len(group.members) for group in named) >= self.config.split_keeps * len(members):
+                return named
+        phrases, weights = self.corpus.phrases(members), self.corpus.weights[members]
+        return [] if not named or modest_name(phrases, weights, self.config) else named
+
+    def _candidates(self, indices: Array, strictness: float) -> list[_Candidate]:
+        """Return one for each cluster that is large enough, the largest first."""
         config, read = self.config, self.embeddings.of(self.corpus.phrases(indices))
+        threshold = round(config.join_problem + strictness, 2)
         clusters = tight_clusters(read.fault, config.same_problem + strictness)
         for _ in range(_REFINEMENTS):
             clusters = [own for own in clusters if self._is_large(indices[own])]
@@ -85,11 +93,11 @@ class ProblemFinder:
             twins = tight_clusters(_centres(clusters, read), config.same_centre + strictness)
             clusters = [np.concatenate([clusters[index] for index in own]) for own in twins]
             scores = problem_scores(read, _centres(clusters, read), config)
-            near = np.flatnonzero(scores.max(axis=1) >= config.join_problem)
+            near = np.flatnonzero(scores.max(axis=1) >= threshold)
             clusters = [near[own] for own in members_of(scores[near].argmax(axis=1))]
         members = filter(self._is_large, (indices[own] for own in clusters))
         examples = map(self._examples, sorted(members, key=self.corpus.people, reverse=True))
-        return list(filter(None, examples))
+        return [_Candidate(own, threshold) for own in examples if own]
 
     def _examples(self, members: Array) -> list[str]:
         phrases = self.corpus.phrases(members)
@@ -108,36 +116,38 @@ class ProblemFinder:
         least = least_reviews(self.corpus.reviews, self._is_request(members))
         return self.corpus.people(members) >= least
 
-    def _members(self, pool: Array, candidates: list[list[str]]) -> list[tuple[list[str], Array]]:
-        """Return each candidate with its segments, less the candidates that get too few."""
+    def _members(self, pool: Array, candidates: Sequence[_Candidate]) -> dict[int, Array]:
+        """Return the segments of each candidate, by its place, less those that get too few."""
         if not candidates:
-            return []
-        centres = [unit(self.embeddings.faults_of(own).sum(axis=0)) for own in candidates]
+            return {}
+        centres = [unit(self.embeddings.faults_of(own.examples).sum(axis=0)) for own in candidates]
         read = self.embeddings.of(self.corpus.phrases(pool))
         scores = problem_scores(read, np.array(centres), self.config)
+        scores[scores < [own.threshold for own in candidates]] = -np.inf
         kept = list(range(len(candidates)))
         while kept:
-            fits = scores[:, kept].max(axis=1) >= self.config.join_problem
+            fits = np.isfinite(scores[:, kept].max(axis=1))
             nearest = np.where(fits, scores[:, kept].argmax(axis=1), -1)
             members = {own: pool[nearest == place] for place, own in enumerate(kept)}
             kept = [own for own in kept if self._is_large(members[own])]
             if len(kept) == len(members):
-                return [(candidates[own], members[own]) for own in kept]
-        return []
+                return members
+        return {}
 
-    def _named(self, pool: Array, candidates: list[list[str]], modest: bool = False) -> list[Group]:
-        groups = []
-        for examples, members in self._members(pool, candidates):
-            sample = self.corpus.sample(members, _MAX_NAMED)
-            phrases, weights = self.corpus.phrases(sample), self.corpus.weights[sample]
-            config = self.config
-            holding = partial(
-                true_names, phrases, weights, self.vocabulary, self.embeddings, config
-            )
-            names = holding(config.name_share)
-            if modest and not names:
-                names = list(filter(None, [modest_name(phrases, weights, config)])) or holding(
-                    config.least_share
-                )
-            groups.append(Group(examples, members, names, self._is_request(members)))
-        return groups
+    def _named(self, pool: Array, candidates: Sequence[_Candidate], modest: bool) -> list[Group]:
+        return [
+            Group(*candidates[place], own, self.names(own, modest), self._is_request(own))
+            for place, own in self._members(pool, candidates).items()
+        ]
+
+    def names(self, members: Array, modest: bool) -> list[str]:
+        """Return the true names of these segments. With `modest`, settle for less if none is."""
+        sample, config = self.corpus.sample(members, _MAX_NAMED), self.config
+        phrases, weights = self.corpus.phrases(sample), self.corpus.weights[sample]
+        found = true_names(phrases, weights, self.vocabulary, self.embeddings, config)
+        names = [name for name, chance in found.items() if chance >= config.name_chance]
+        if names or not modest:
+            return names
+        if vague := modest_name(phrases, weights, config):
+            return [vague]
+        return [name for name, chance in found.items() if chance >= config.least_chance]

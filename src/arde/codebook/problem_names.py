@@ -24,8 +24,10 @@ _ARTICLE = re.compile(r"^(?:the|this|my|your|our|their|an?)\s+", re.IGNORECASE)
 _DANGLING = re.compile(r"\s(?:at|to|on|from|by|with|for|of)$")  # where personal data was masked
 # The log-odds that a name is true of a clause, as model-read pairs of the choosing sets gave them.
 _PER_COSINE, _PER_SUPPORT, _AT_NEITHER = 8.4, 2.4, -7.6
-# Taken off a name's chance, only to rank those that hold.
-_WORD_COST, _WORDING_COST, _CASUAL_COST = 0.01, 0.08, 0.25
+# Taken off a name's chance, only to rank the names.
+_WORD_COST, _WORDING_COST, _CASUAL_COST = 0.01, 0.08, 0.2
+# A clause that is less like a name is one only for a small group, whose few clauses it sums up.
+_LIKE_A_NAME, _SMALL_GROUP = 0.02, 4
 
 
 class _Candidate(NamedTuple):
@@ -40,9 +42,8 @@ def true_names(
     vocabulary: Set[str],
     embeddings: Embeddings,
     config: Config,
-    least_share: float,
-) -> list[str]:
-    """Return the names that should hold for this share of the phrases, the best first, if any.
+) -> dict[str, float]:
+    """Return names, the best first, each with its mean chance of being true of a phrase.
 
     `vocabulary` holds the stems of the whole file, so that no name speaks of another trade.
     """
@@ -54,13 +55,12 @@ def true_names(
     candidates = list(islice(_wordings(phrases, read, used, in_english, config), _WORDINGS))
     for kind in ("faults", "broad") if in_english else ():
         candidates[:0] = islice(_bundled(kind, shares @ read.fault, vocabulary), _BUNDLED)
-    merits = {}
-    for name, vector, cost in candidates:
+    chances, merits = {}, {}
+    for name, vector, cost in reversed(candidates):
         odds = _PER_COSINE * read.fault @ vector + _PER_SUPPORT * _support(name, used) + _AT_NEITHER
-        share = shares @ (1 / (1 + np.exp(-odds)))
-        if share >= least_share:
-            merits.setdefault(name, share - cost - _WORD_COST * len(name.split()))
-    return sorted(merits, key=merits.__getitem__, reverse=True)
+        chances[name] = float(shares @ (1 / (1 + np.exp(-odds))))
+        merits[name] = chances[name] - cost - _WORD_COST * len(name.split())
+    return {name: chances[name] for name in sorted(merits, key=lambda n: (-merits[n], n))}
 
 
 def modest_name(phrases: Sequence[Phrase], weights: Array, config: Config) -> str | None:
@@ -83,7 +83,12 @@ def _wordings(
     long = np.array([len(phrase.text.split()) > _MAX_WORDS for phrase in phrases])
     for index in np.argsort(long - read.fault @ unit(read.fault.sum(axis=0)), kind="stable"):
         clause = _ARTICLE.sub("", " ".join(phrases[index].text.split())).strip(" \"'.,;:!?-*")
-        if clause and read.states_fault[index] >= config.states_fault:
+        formed = read.reads_as_name[index] >= _LIKE_A_NAME or len(phrases) <= _SMALL_GROUP
+        if (
+            clause
+            and read.states_fault[index] >= config.states_fault
+            and (formed or not in_english)
+        ):
             name = _uncapitalised(_DANGLING.sub("", clause))
             if not (in_english and _is_particular(name, used, config)):
                 cost = _WORDING_COST + _CASUAL_COST * (1 - read.reads_as_name[index])

@@ -96,6 +96,7 @@ class _Draft:
         for index, code in zip(left, codes, strict=True):
             if not (code.problem or code.pinned):
                 pools[code.own_theme].append(index)
+        usual = self.config.join_problem
         first_round, homeless = _next_round(book.problems.values()), []
         for theme, indices in sorted(pools.items()):
             pool = np.array(indices)
@@ -108,6 +109,7 @@ class _Draft:
                         within=theme if has_own else None,
                         request=group.request,
                         round=round_,
+                        threshold=group.threshold if group.threshold > usual else None,
                         examples=group.examples,
                     )
                     self._add(problem, group.names)
