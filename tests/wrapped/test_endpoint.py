@@ -3,16 +3,14 @@
 import json
 import math
 import os
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from mock_endpoint import KEY, refusal, serving
 
 import arde
 
-KEY = "sk-test-0123456789"
 TOP = {"Positive": 0.4, " positive": 0.2, "neg": 0.15, " Neutral": 0.05, "The": 0.2}
 STATED = '```json\n{"positive": 0.1, "neutral": 0.2, "negative": 0.7}\n```'
 
@@ -23,35 +21,10 @@ def completion(content, top=None):
     return 200, {"choices": [{"message": {"content": content}, "logprobs": logprobs}]}
 
 
-def refusal(status, message="no"):
-    return status, {"error": {"message": message}}
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append(request)
-        status, reply = self.server.respond(request)
-        body = json.dumps(reply).encode()
-        self.send_response(status)
-        self.send_header("Content-Length", str(len(body)))
-        self.send_header("retry-after-ms", "1")
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *arguments):
-        pass
-
-
 @pytest.fixture
 def server(monkeypatch):
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as mock:
-        mock.requests, mock.respond = [], lambda request: completion("Positive", TOP)
-        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{mock.server_port}/v1")
-        monkeypatch.setenv("OPENAI_API_KEY", KEY)
-        threading.Thread(target=mock.serve_forever, args=(0.01,)).start()
+    with serving(monkeypatch, lambda request: completion("Positive", TOP)) as mock:
         yield mock
-        mock.shutdown()
 
 
 def normal():

@@ -15,9 +15,14 @@ STATED = (
 )
 
 
+def without_control_tokens(text: str) -> str:
+    """Return a text that spells no control token, such as <|im_end|> or [INST]."""
+    return re.sub(r"([<\[])(?=\S)", r"\1 ", text)
+
+
 def _quoted(text: str) -> str:
-    """A review cannot close its quotes, or spell a control token such as <|im_end|> or [INST]."""
-    return json.dumps(re.sub(r"([<\[])(?=\S)", r"\1 ", text), ensure_ascii=False)
+    """A review cannot close its quotes."""
+    return json.dumps(without_control_tokens(text), ensure_ascii=False)
 
 
 def prompt(question: Question, instruction: str = ONE_WORD) -> str:

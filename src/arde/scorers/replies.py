@@ -43,7 +43,7 @@ def _has_reasoning(choice: dict[str, Any]) -> bool:
     return any(choice["message"].get(key) for key in ("reasoning", "reasoning_content"))
 
 
-def _answer(choice: dict[str, Any]) -> str:
+def answer_of(choice: dict[str, Any]) -> str:
     """Return what the model said after any reasoning, or fail with the server's own reason."""
     content: str = choice["message"].get("content") or ""
     reason = choice.get("finish_reason")
@@ -69,7 +69,7 @@ def _label_mass(step: dict[str, Any]) -> dict[str, float]:
 
 def from_log_probabilities(choice: dict[str, Any]) -> list[float] | None:
     """Return the labels' probabilities, or None if the server left out those that are needed."""
-    answer = _answer(choice)
+    answer = answer_of(choice)
     steps = (choice.get("logprobs") or {}).get("content") or []
     if _has_reasoning(choice) or answer != (choice["message"].get("content") or ""):
         # Some servers list the reasoning's tokens too. The answer's are the last.
@@ -93,7 +93,7 @@ def from_log_probabilities(choice: dict[str, Any]) -> list[float] | None:
 
 
 def from_statement(choice: dict[str, Any]) -> list[float]:
-    content = _answer(choice)
+    content = answer_of(choice)
     mass = {label.lower(): float(number) for label, number in _STATED.findall(content)}
     total = sum(mass.values())
     in_range = abs(total - 1) <= 0.1 or abs(total - 100) <= 10
