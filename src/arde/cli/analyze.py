@@ -15,6 +15,7 @@ from arde.cli.console import make_console, say, write_out
 from arde.cli.jobs import run_with_progress
 from arde.cli.summary import show_record, show_study
 from arde.codebook.book import Codebook
+from arde.coding.settings import coder_of
 from arde.core.errors import ArdeError
 from arde.core.record import Record, encode
 from arde.insights.settings import Settings
@@ -75,6 +76,9 @@ def analyze(
     title: options.Title = None,
     keep_personal_data: options.KeepPersonalData = False,
     force: options.Force = False,
+    coder: options.Coder = None,
+    coder_budget: options.CoderBudget = None,
+    coder_context: options.CoderContext = None,
 ) -> None:
     """Find every aspect in reviews, and its sentiment."""
     if not sources and not text and not sys.stdin.isatty():
@@ -132,6 +136,7 @@ def analyze(
         summarise=not piped and not text,
         keep=[topics] if topics else [],
         force=force,
+        coder=coder_of(coder, coder_budget, coder_context, threads),
     )
     if any((by, rating_column, rating_scale, date_column, date_order)) and not job.wants_study:
         raise ArdeError(

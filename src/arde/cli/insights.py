@@ -11,6 +11,7 @@ from arde.cli.console import make_console
 from arde.cli.jobs import run_with_progress
 from arde.cli.summary import show_study
 from arde.codebook.book import Codebook
+from arde.coding.settings import coder_of
 from arde.core.record import encode
 from arde.insights.settings import Settings
 from arde.workflow.job import Job
@@ -33,6 +34,9 @@ def insights(
     as_json: options.AsJson = False,
     keep_personal_data: options.KeepPersonalData = False,
     force: options.Force = False,
+    coder: options.Coder = None,
+    coder_budget: options.CoderBudget = None,
+    coder_context: options.CoderContext = None,
 ) -> None:
     """Say what to fix first, for how many customers, and what changed, from saved results."""
     settings = Settings(
@@ -52,6 +56,7 @@ def insights(
         codebook=save_topics,
         keep=[topics] if topics else [],
         force=force,
+        coder=coder_of(coder, coder_budget, coder_context, threads),
     )
     study = run_with_progress(job).study
     assert study

@@ -84,3 +84,21 @@ Order = Annotated[
     DateOrder | None, Option(help="How to read dates like 03/04/2026.", rich_help_panel=_REPORT)
 ]
 Title = Annotated[str | None, Option(help="The report's heading.", rich_help_panel=_REPORT)]
+
+_CODER = "Coding by a language model"
+Coder = Annotated[
+    str | None,
+    Option(
+        help="openai:MODEL. Sends the masked reviews to OPENAI_BASE_URL.", rich_help_panel=_CODER
+    ),
+]
+CoderBudget = Annotated[
+    int | None, Option(help="The most reviews to send. Default: 2000.", rich_help_panel=_CODER)
+]
+CoderContext = Annotated[
+    int | None,
+    Option(
+        help="The model's window, in tokens. Default: 4096, or 32000 over https.",
+        rich_help_panel=_CODER,
+    ),
+]

@@ -9,6 +9,7 @@ from arde.cli import options
 from arde.cli.console import say
 from arde.cli.jobs import run_with_progress
 from arde.codebook.book import Codebook
+from arde.coding.settings import coder_of
 from arde.insights.settings import Settings
 from arde.workflow.job import Job
 
@@ -29,6 +30,9 @@ def report(
     threads: options.Threads = None,
     keep_personal_data: options.KeepPersonalData = False,
     force: options.Force = False,
+    coder: options.Coder = None,
+    coder_budget: options.CoderBudget = None,
+    coder_context: options.CoderContext = None,
 ) -> None:
     """Make the HTML report from saved results, with no second analysis."""
     settings = Settings(
@@ -51,6 +55,7 @@ def report(
         codebook=save_topics,
         keep=[topics] if topics else [],
         force=force,
+        coder=coder_of(coder, coder_budget, coder_context, threads),
     )
     study = run_with_progress(job).study
     assert study

@@ -121,10 +121,14 @@ def _problems(
     if problems:
         ids, own = list(problems), np.array(own_themes)
         scores = problem_scores(read, prototypes.centres, config)
+        offered = np.array([segment.offered for segment in segments])
+        shown = {id: place for place, id in enumerate(prototypes.book.coding.problems)}
         fits = eligible[:, None] & np.stack(
             [
-                (scores[:, i] >= _threshold(p, config)) & (own == p.within if p.within else True)
-                for i, p in enumerate(problems.values())
+                (scores[:, i] >= _least_score(p, config))
+                & (own == p.within if p.within else True)
+                & (offered <= shown.get(id, np.inf))  # a model that could choose it has not
+                for i, (id, p) in enumerate(problems.items())
             ],
             axis=1,
         )
@@ -133,6 +137,9 @@ def _problems(
         best = np.where(fits, ranks, -np.inf).argmax(axis=1)
         for row in np.flatnonzero(fits.any(axis=1)):
             found[row] = ids[best[row]], False
+    for row, segment in enumerate(segments):
+        if segment.decided in problems:
+            found[row] = segment.decided, False
     if pins:
         owners, near = list(pins.values()), read.fault @ prototypes.pin_vectors.T
         for row in np.flatnonzero(eligible & (near.max(axis=1) >= config.follow_pin)):
@@ -143,9 +150,10 @@ def _problems(
     return found
 
 
-def _threshold(problem: Problem, config: Config) -> float:
-    usual = config.join_described if problem.definition else config.join_problem
-    return usual if problem.threshold is None else problem.threshold
+def _least_score(problem: Problem, config: Config) -> float:
+    if problem.threshold is not None:
+        return problem.threshold
+    return config.join_described if problem.definition else config.join_problem
 
 
 def _resolved(book: Codebook, code: Code) -> Code:

@@ -7,7 +7,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arde.codebook.entries import OTHER, Entry, Options, Problem, Theme
+from arde.codebook.entries import OTHER, Coding, Entry, Options, Problem, Theme
 from arde.codebook.segments import pin_key
 from arde.core.errors import ArdeError, shorten
 from arde.tables.table import list_names
@@ -24,6 +24,7 @@ class Codebook:
     themes: dict[str, Theme] = field(default_factory=dict)
     problems: dict[str, Problem] = field(default_factory=dict)
     options: Options = field(default_factory=Options)
+    coding: Coding = field(default_factory=Coding)
     # The file as it was opened, whose comments and layout saving keeps.
     source: str = field(default="", repr=False, compare=False)
 

@@ -32,14 +32,15 @@ class Problem(Entry, kw_only=True):
     theme: str = OTHER
     request: bool = False  # it is listed under what customers ask for
     within: str | None = None  # it takes only findings that this theme's own words take
-    threshold: Annotated[float, Meta(ge=0, le=1)] | None = None  # for joining it
     definition: str | None = None
     pins: list[str] = []
+    learnt: list[str] = []  # clauses that a language model coded with it
+    threshold: Annotated[float, Meta(ge=0, le=1)] | None = None  # for joining it
 
     @property
     def prototype(self) -> list[str]:
         """Return the texts that it is matched by. Its name is never one, so that it may change."""
-        return [*self.examples, *filter(None, [self.definition])]
+        return [*self.examples, *filter(None, [self.definition]), *self.learnt]
 
 
 class Options(Struct, kw_only=True):
@@ -47,3 +48,13 @@ class Options(Struct, kw_only=True):
     subjects: list[str] = []  # names of the thing reviewed, which decide no group
     pins: list[str] = []  # clauses that are in no problem
     uncoded: list[str] = []  # whole reviews that a person coded with no theme
+
+
+class Coding(Struct, kw_only=True):
+    """What language models have decided. `decisions.py` reads and writes it."""
+
+    models: list[str] = []
+    agreement: float | None = None  # the local encoder's F1 on answers that were held aside
+    files: list[str] = []  # a key for each set of reviews that a model wrote the problems for
+    problems: list[str] = []  # ids, in the order in which a model was first shown them
+    decisions: str = ""

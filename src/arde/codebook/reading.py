@@ -12,7 +12,8 @@ import msgspec
 
 from arde.codebook.book import Codebook
 from arde.codebook.coded_table import TABLE_SUFFIXES, codebook_of_table
-from arde.codebook.entries import OTHER, Entry, Options, Problem, Theme
+from arde.codebook.decisions import Decisions
+from arde.codebook.entries import OTHER, Coding, Entry, Options, Problem, Theme
 from arde.codebook.segments import pin_key
 from arde.codebook.topic_lists import FORM, codebook_of_lists
 from arde.core.errors import ArdeError, shorten
@@ -21,7 +22,7 @@ from arde.tables.decoding import decode
 log = logging.getLogger(__name__)
 
 FORMAT = 2  # plain lists of topics have no number
-_Table = TypeVar("_Table", Theme, Problem, Options)
+_Table = TypeVar("_Table", Theme, Problem, Options, Coding)
 
 
 def read_codebook(source: object) -> Codebook:
@@ -50,12 +51,14 @@ def _checked(content: Mapping[str, object], where: str) -> Codebook:
             f"{where} has codebook format {content['format']}, and this version of arde reads "
             f"format {FORMAT}. Upgrade arde."
         )
-    _warn_of_unknown(content, ("format", "options", "themes", "problems"), where)
+    _warn_of_unknown(content, ("format", "options", "themes", "problems", "coding"), where)
     book = Codebook(
         themes=_entries(content, "themes", Theme, where),
         problems=_entries(content, "problems", Problem, where),
         options=_converted(content.get("options", {}), Options, f"{where}, [options]"),
+        coding=_converted(content.get("coding", {}), Coding, f"{where}, [coding]"),
     )
+    Decisions.of(book, where)
     for id in book.themes.keys() & {OTHER, *book.problems}:
         raise ArdeError(f"{where}: the id {id!r} is used twice. Give the newer entry another.")
     _check_merges(book.themes, "theme", where)

@@ -38,6 +38,8 @@ class Segment(NamedTuple):
     kind: int
     keys: tuple[str, ...] = ()  # under which a pin finds it
     topic: str = ""  # stored with it by an earlier run
+    offered: int = -1  # if a language model read its review, how many problems it chose from
+    decided: str = ""  # the problem that the model gave it
 
 
 def _blanked(masked: str) -> str:

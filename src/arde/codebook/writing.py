@@ -26,7 +26,7 @@ _HEADING = """\
 """
 _EDITED = "has been edited, or is not a codebook that this version of arde wrote"
 _ORDER = ("name", "theme", "merged_into")  # then the other keys, with the long lists last
-_CUSTOMERS_WORDS = ("reviews", "uncoded", "pins", "examples")
+_CUSTOMERS_WORDS = ("reviews", "uncoded", "pins", "examples", "learnt")
 
 
 def check_proposal(path: Path) -> None:
@@ -61,6 +61,8 @@ def codebook_text(book: Codebook) -> str:
     for section, entries in (("problems", book.problems), ("themes", book.themes)):
         if entries or section in document:
             _update_section(document.setdefault(section, tomlkit.table(True)), entries)
+    if book.coding.models or "coding" in document:
+        _update(document.setdefault("coding", tomlkit.table()), book.coding)
     return tomlkit.dumps(document)
 
 
@@ -119,6 +121,8 @@ def _update_list(written: Any, wanted: list[str]) -> None:
 
 
 def _item(key: str, value: Any) -> Item:
+    if key == "decisions":
+        return tomlkit.string(f"\n{value}", multiline=True)
     item: Item = tomlkit.item(value)
     if isinstance(item, tomlkit.items.Array) and key in ("reviews", "uncoded", "pins"):
         item.multiline(True)

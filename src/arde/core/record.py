@@ -76,6 +76,7 @@ class Record(Struct, kw_only=True):
     readable: bool = True
     text_column: str | None = None
     answered: Annotated[bool, Meta(description="False for a blank or a placeholder.")] = True
+    coder: Annotated[str | None, Meta(description="The language model behind `problem`.")] = None
 
 
 def plain(value: Any, digits: int | None = None) -> Any:

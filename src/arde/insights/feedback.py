@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from arde.codebook.corpus import Corpus
+from arde.codebook.decisions import Decisions, text_key
 from arde.codebook.entries import OTHER
-from arde.codebook.segments import Segment, segments_of
+from arde.codebook.segments import Segment
 from arde.core.errors import ArdeError
-from arde.core.record import Record
+from arde.core.record import FindingRecord, Record
 from arde.core.types import Array
 from arde.insights.people import SENTENCE_WORDS, People, find_people, fingerprint, rows_of
 from arde.insights.schema import RowCounts
@@ -71,6 +72,8 @@ class Feedback:
     corpus: Corpus
     has_topics: bool
     people: People
+    decisions: Decisions  # of a language model, from the settings' codebook
+    keys: list[str]  # of each text, by which a decision finds it
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -90,20 +93,16 @@ class Feedback:
         """Return the distinct reviews that have one of these findings of this kind."""
         return np.unique(self.findings.review[self.of_kind(findings, kind)])
 
-    def segments_of(self, record: Record) -> list[Segment]:
-        """Return the segments of one of the records, as the corpus has them."""
-        segments = _segments(record, self.people.masked(record.text, record))
-        return [_marked(segment, self.has_topics) for segment in segments]
+    def segments_of(self, record: Record) -> tuple[list[FindingRecord], list[Segment]]:
+        """Return the findings and segments of one of the records, as the corpus has them."""
+        findings, segments = self.decisions.applied(record, self.people.masked(record.text, record))
+        return findings, [_marked(segment, self.has_topics) for segment in segments]
 
     def shown_group(self, value: str, column: str | None = None) -> str:
         """Return a value of the group column, or of another, as a reader may see it."""
         if self.settings.keep_personal_data:
             return value
         return self.people.masked_cell(value, column or self.settings.by)
-
-
-def _segments(record: Record, masked: str) -> list[Segment]:
-    return segments_of(record.findings, masked) if record.findings else []
 
 
 def _marked(segment: Segment, has_topics: bool) -> Segment:
@@ -129,6 +128,8 @@ class _Reader:
     def __init__(self, settings: Settings, people: People) -> None:
         self._settings = settings
         self._people = people
+        self._decisions = Decisions.of(settings.codebook)
+        self._keys: list[str] = []
         self._counts = RowCounts()
         self._languages: Counter[str] = Counter()
         self._unread: list[Unread] = []
@@ -199,12 +200,13 @@ class _Reader:
         review, text = len(self._rows), len(self._texts)
         # The encoder always reads masked text, so that showing personal data changes no figure.
         masked = self._people.masked(record.text, record)
-        for finding, segment in zip(record.findings, _segments(record, masked), strict=True):
+        for finding, segment in zip(*self._decisions.applied(record, masked), strict=True):
             index = self._segments.setdefault(segment, len(self._segments))
             self._found.extend((review, text, index, finding.start, finding.end))
             self._found.extend((segment.kind, round(100 * finding.confidence)))
         shown = record.text if self._settings.keep_personal_data else masked
         self._texts.append(Text(review, record.text_column, shown))
+        self._keys.append(text_key(masked))
 
     def finish(self, first: Record) -> Feedback:
         table = np.array(self._found, dtype=np.int32).reshape(-1, len(Findings._fields))
@@ -235,4 +237,6 @@ class _Reader:
             ),
             has_topics=has_topics,
             people=self._people,
+            decisions=self._decisions,
+            keys=self._keys,
         )

@@ -141,6 +141,16 @@ class Rating(Struct, kw_only=True):
     nps: Nps | None
 
 
+class Coder(Struct, kw_only=True):
+    """The language model behind the codebook, and its part in these reviews."""
+
+    model: str
+    reviews: int  # that it read
+    failed: int  # of those, with an answer that was invalid and is not counted
+    by_encoder: int  # that it did not read
+    agreement: float | None  # the encoder's F1, from 0 to 1, on answers that were held aside
+
+
 class Insights(Struct, kw_only=True):
     reviews: int  # that every share is a share of
     complaining: int
@@ -158,6 +168,7 @@ class Insights(Struct, kw_only=True):
     requests: list[Request]
     unexplained_rows: list[int]  # low-rated, with no complaint found
     notes: list[str]
+    coder: Coder | None = None
 
 
 class Side(Struct, kw_only=True):

@@ -14,6 +14,7 @@ from arde.core.record import Record
 from arde.core.types import Array
 from arde.insights import schema
 from arde.insights.changes import find_steps
+from arde.insights.coder import coder_notes, coder_summary
 from arde.insights.feedback import Feedback, Findings
 from arde.insights.groups import Groups
 from arde.insights.mix import Mix, read_mix
@@ -90,11 +91,14 @@ class Study:
 
     def coded(self, record: Record) -> Record:
         """Write the theme and problem on each finding of one of the records that were studied."""
-        segments = self.feedback.segments_of(record)
+        record.findings, segments = self.feedback.segments_of(record)
+        record.coder = ", ".join(self.book.coding.models) or None
         for finding, segment in zip(record.findings, segments, strict=True):
             code = self._code_of.get(segment) if record.readable else None
             labels = labels_of(self.book, code) if code else (None, None, None)
             _, finding.theme, finding.problem = labels
+        if record.coder:  # it may have added some
+            record.findings = sorted(record.findings, key=lambda f: (f.aspect or f).start)
         return record
 
     def rows(self, reviews: Array) -> list[int]:
@@ -207,9 +211,14 @@ class Study:
     def row_notes(self) -> list[str]:
         return row_notes(self.feedback.counts, self.feedback.languages, self.feedback.model)
 
+    @cached_property
+    def coder(self) -> schema.Coder | None:
+        return coder_summary(self.book, self.feedback)
+
     @property
     def notes(self) -> list[str]:
-        return self.row_notes + self.timeline.notes + (self.ratings.notes if self.ratings else [])
+        rated = self.ratings.notes if self.ratings else []
+        return coder_notes(self.coder) + self.row_notes + self.timeline.notes + rated
 
     @cached_property
     def answers(self) -> schema.Insights:
@@ -255,4 +264,5 @@ class Study:
             ],
             unexplained_rows=self.rows(self.unexplained),
             notes=self.notes,
+            coder=self.coder,
         )

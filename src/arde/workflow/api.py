@@ -9,6 +9,7 @@ from arde.analysis.analyzer import Analyzer
 from arde.analysis.loading import PathLike, load
 from arde.analysis.run import OnError, Run
 from arde.codebook.book import Codebook, CodebookSource
+from arde.coding.settings import coder_of
 from arde.core.errors import ArdeError, shorten
 from arde.insights.schema import Comparison, Insights, Search
 from arde.insights.settings import Settings
@@ -35,6 +36,9 @@ def analyze_file(
     rating_scale: str | None = None,
     keep_personal_data: bool = False,
     force: bool = False,
+    coder: str | None = None,
+    coder_budget: int | None = None,
+    coder_context: int | None = None,
 ) -> int:
     """Analyse one file of reviews or several into a result file, and return the number of records.
 
@@ -60,7 +64,12 @@ def analyze_file(
     analysis = Analysis(run=run, open_model=lambda: nlp or load())
     settings = Settings(rating_scale=rating_scale, keep_personal_data=keep_personal_data)
     job = Job(
-        source=analysis, settings=settings, results=Path(output), summarise=False, force=force
+        source=analysis,
+        settings=settings,
+        results=Path(output),
+        summarise=False,
+        force=force,
+        coder=coder_of(coder, coder_budget, coder_context),
     )
     return run_job(job).records
 
@@ -94,6 +103,9 @@ def find_insights(
     output: PathLike | None = None,
     keep_personal_data: bool = False,
     force: bool = False,
+    coder: str | None = None,
+    coder_budget: int | None = None,
+    coder_context: int | None = None,
 ) -> Insights:
     """Return the themes, problems, costs, changes and requests in result files.
 
@@ -115,6 +127,7 @@ def find_insights(
         codebook=None if save_topics is None else Path(save_topics),
         keep=[Path(topics)] if isinstance(topics, str | os.PathLike) else [],
         force=force,
+        coder=coder_of(coder, coder_budget, coder_context),
     )
     study = run_job(job).study
     assert study

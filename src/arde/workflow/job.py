@@ -11,6 +11,7 @@ from arde.analysis.journal import journal_path
 from arde.analysis.run import Run, name_files
 from arde.codebook.book import CODEBOOK_SUFFIXES
 from arde.codebook.writing import check_proposal, write_proposal
+from arde.coding.settings import CoderSettings
 from arde.core.record import Record
 from arde.insights.settings import Settings
 from arde.report import REPORT_SUFFIXES, write_report
@@ -19,6 +20,7 @@ from arde.results.joined import JoinedResults
 from arde.tables.inputs import Inputs
 from arde.tables.scale import NO_SCALE
 from arde.tables.table import PLAIN_COLUMN
+from arde.workflow.kept_coding import kept_codebook, kept_path
 from arde.workflow.progress import Monitor, Stage
 
 if TYPE_CHECKING:
@@ -48,15 +50,27 @@ class Job:
     summarise: bool = True  # study the records even if no file needs that
     keep: Sequence[Path] = ()  # further inputs, which no output may replace
     force: bool = False  # replace files that are edited, read-only or not ours
+    coder: CoderSettings | None = None
+
+    @property
+    def kept(self) -> Path | None:
+        """Return where the codebook is written beside results that a language model has coded."""
+        book = self.settings.codebook
+        if not (self.results and (self.coder or (book and book.coding.models))):
+            return None
+        path = kept_path(self.results)
+        is_given = any(path.resolve() == given.resolve() for given in self.keep)
+        return None if is_given and not self.coder else path
 
     @property
     def outputs(self) -> list[Path]:
-        return [path for path in (self.results, self.report, self.codebook) if path]
+        return [path for path in (self.results, self.report, self.codebook, self.kept) if path]
 
     @property
     def needs_study(self) -> bool:
         is_workbook = self.results is not None and self.results.suffix.lower() == ".xlsx"
-        return bool(self.report or self.codebook or is_workbook or isinstance(self.source, list))
+        writes = self.report or self.codebook or self.kept or is_workbook
+        return bool(writes or self.coder or isinstance(self.source, list))
 
     @property
     def wants_study(self) -> bool:
@@ -71,6 +85,9 @@ class Outcome(NamedTuple):
 def run_job(job: Job, monitor: Monitor | None = None) -> Outcome:
     """Do a job. Each output is checked before the work, and replaced only when it is complete."""
     monitor = monitor or Monitor()
+    if not isinstance(job.source, Analysis) and job.settings.codebook is None:
+        book = kept_codebook(job.source, job.coder)
+        job = replace(job, settings=replace(job.settings, codebook=book))
     _check_outputs(job)
     if isinstance(job.source, Analysis):
         return _analyse(job, job.source, monitor)
@@ -88,6 +105,7 @@ def _check_outputs(job: Job) -> None:
         (job.results, RESULT_SUFFIXES, check_own_output),
         (job.report, REPORT_SUFFIXES, check_own_output),
         (job.codebook, CODEBOOK_SUFFIXES, check_proposal),
+        (job.kept, CODEBOOK_SUFFIXES, check_proposal),
     ):
         if path:
             check_output(path, suffixes, inputs)
@@ -97,7 +115,7 @@ def _check_outputs(job: Job) -> None:
 
 
 def _analyse(job: Job, analysis: Analysis, monitor: Monitor) -> Outcome:
-    run, on_record = analysis.run, analysis.on_record
+    run, on_record = analysis.run, None if job.coder else analysis.on_record
     with run.open() as inputs:
         settings = _with_columns(job, run, inputs)
         nlp = analysis.open_model()
@@ -111,12 +129,15 @@ def _analyse(job: Job, analysis: Analysis, monitor: Monitor) -> Outcome:
                     on_record = None
                     if not job.wants_study:
                         break
-                if job.summarise and journal is None:
+                if (job.summarise or job.coder) and journal is None:
                     kept.append(record)
                 monitor.tell(Stage.ANALYSING, inputs.share_read(), f"row {record.row:,}")
             affordable = journal is None or count <= MOST_STUDIED
             studied = job.needs_study or (job.wants_study and affordable)
-            return Outcome(count, _conclude(job, journal or kept, inputs, studied, monitor))
+            study = _conclude(job, journal or kept, inputs, studied, monitor)
+            if study and job.coder and analysis.on_record:  # they have their problems only now
+                all(map(analysis.on_record, _Coded(journal or kept, study)))
+            return Outcome(count, study)
 
 
 def _with_columns(job: Job, run: Run, inputs: Inputs) -> Settings:
@@ -140,7 +161,11 @@ def _conclude(
     job: Job, records: Iterable[Record], inputs: Inputs | None, studied: bool, monitor: Monitor
 ) -> "Study | None":
     study = None
-    if studied:
+    if job.coder:
+        from arde.workflow.coding import coded_study
+
+        study = coded_study(records, job.settings, job.coder, monitor)
+    elif studied:
         from arde.workflow.stages import study_of
 
         study = study_of(records, job.settings, monitor)
@@ -153,8 +178,9 @@ def _conclude(
         write_results(job.results, coded, columns, text_column, study and study.answers)
     if study and job.report:
         write_report(job.report, study, job.title)
-    if study and job.codebook:
-        write_proposal(job.codebook, study.book)
+    for path in (job.codebook, job.kept):
+        if study and path:
+            write_proposal(path, study.book)
     for path in job.outputs:
         log.info("Wrote %s", path)
     return study

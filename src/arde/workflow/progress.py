@@ -10,6 +10,7 @@ from arde.core.errors import ArdeError
 
 class Stage(StrEnum):
     ANALYSING = "Analysing"
+    CODING = "Asking the language model"
     EMBEDDING = "Reading the findings"
     GROUPING = "Finding themes and problems"
     WRITING = "Writing"

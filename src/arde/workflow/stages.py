@@ -11,6 +11,7 @@ from arde.codebook.assign import Prototypes, assign
 from arde.codebook.book import Codebook
 from arde.codebook.bridge import encoder_for
 from arde.codebook.config import DEFAULT, Config
+from arde.codebook.decisions import for_proposing
 from arde.codebook.embeddings import Embeddings
 from arde.codebook.propose import propose
 from arde.codebook.subjects import find_subjects
@@ -55,8 +56,10 @@ def study_with(
     given: Codebook, feedback: Feedback, embeddings: Embeddings, config: Config = DEFAULT
 ) -> Study:
     """Return the study under a codebook, to which a copy adds what it lacks."""
-    with _one_thread():
-        book = propose(given, feedback.corpus, embeddings, config)
+    with one_thread():
+        book = propose(
+            given, for_proposing(feedback.corpus, given, feedback.keys), embeddings, config
+        )
     known = {*given.themes, *given.problems, *(id for id, t in book.themes.items() if t.is_own)}
     suggested = {*book.themes, *book.problems} - known if known else set()
     return study_under(book, feedback, embeddings, suggested, config)
@@ -70,13 +73,13 @@ def study_under(
     config: Config = DEFAULT,
 ) -> Study:
     """Return the study under a codebook as it stands. This is all that an edit costs."""
-    with _one_thread():
+    with one_thread():
         prototypes = Prototypes.of(book, embeddings, config)
         codes = assign(prototypes, feedback.corpus.segments, embeddings)
         return measure(feedback, prototypes.book, codes, suggested, embeddings)
 
 
-def _one_thread() -> AbstractContextManager[object]:
+def one_thread() -> AbstractContextManager[object]:
     """Sums in another order could give other clusters."""
     limit: AbstractContextManager[object] = threadpool_limits(1)
     return limit

@@ -1,0 +1,1 @@
+"""A language model as an editor of the codebook: it proposes problems, and codes reviews."""
