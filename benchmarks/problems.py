@@ -1,6 +1,6 @@
 """How well the problems found with no set-up agree with those that were coded.
 
-docs/insights.md defines the measures. Settings are chosen with --choosing.
+docs/problems.md defines the measures. Settings are chosen with --choosing.
 """
 
 import argparse

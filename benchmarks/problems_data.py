@@ -24,7 +24,7 @@ class CodedSet(NamedTuple):
 def _table(name):
     path = data_folder() / name
     if not path.is_file():
-        raise SystemExit(f"{path} is missing. docs/insights.md says where these sets come from.")
+        raise SystemExit(f"{path} is missing. docs/problems.md says where these sets come from.")
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 

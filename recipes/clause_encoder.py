@@ -2,6 +2,7 @@
 
 import argparse
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ import onnx
 import torch
 from clause_network import ClauseNetwork, tokenizer
 from fault_data import trades
-from fault_training import train
+from fault_training import finishing_plan, main_plan, train
 from sklearn.metrics import roc_auc_score
 
 from arde.codebook.names import FOLDER
@@ -73,14 +74,10 @@ def main():
     torch.set_flush_denormal(True)  # tiny gradients would slow the processor several times
     network, (training, development) = ClauseNetwork().eval(), trades()
     names = {fault.name for trade in training if not trade.written for fault in trade.faults}
-    train(
-        network,
-        training,
-        given.epochs,
-        name_vectors(network, names),
-        given.checkpoint,
-        lambda states: show_development(states, development),
-    )
+    named, show = name_vectors(network, names), partial(show_development, development=development)
+    train(network, main_plan(training, given.epochs), named, given.checkpoint, show)
+    finishing = given.checkpoint.with_stem(f"{given.checkpoint.stem}-finishing")
+    train(network, finishing_plan(training), named, finishing, show, rate=0.6)
     export(network, given.output)
 
 

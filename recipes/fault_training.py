@@ -7,6 +7,7 @@ from typing import NamedTuple
 import torch
 from clause_network import tokenizer
 from fault_data import with_distraction
+from opposite_faults import opposite_trades
 from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils.rnn import pad_sequence
 
@@ -16,8 +17,10 @@ TEMPERATURE = 0.08
 KIND_WEIGHT = 1.5
 _WORDINGS = 3  # of one fault in a batch
 _REAL_GROUPS, _REAL_OTHERS, _WRITTEN_OTHERS = 40, 55, 6
+_OPPOSITE_DRAWS, _REMINDERS = 3, 70
 _DISTRACTED = 0.2
 _SAME_NAME = 0.75  # real faults whose names are this alike may be one, so they are not pushed apart
+_APART, _APART_WEIGHT = 0.35, 6  # the most that opposites should be alike
 _NO_FAULT, _UNKNOWN = -1, -1.0
 
 
@@ -64,7 +67,7 @@ class SharedStates:
 
 
 def _batch(trade, groups, rng):
-    """Return the items for some (fault, wordings), and the faults' names in order of group."""
+    """Return the items for some (fault, wordings), real faults' names, and how hard to part them."""
     names, items = list(dict.fromkeys(fault.name for fault, _ in groups)), []
 
     def varied(text):
@@ -81,7 +84,8 @@ def _batch(trade, groups, rng):
     count = min(len(trade.others), _WRITTEN_OTHERS if trade.written else _REAL_OTHERS)
     for text, general in rng.sample(trade.others, count):
         items.append(Item(varied(text), _NO_FAULT, 0.0, _UNKNOWN if general is None else general))
-    return list(dict.fromkeys(items)), [] if trade.written else names
+    apart = _APART_WEIGHT * (trade.name == "opposites")
+    return list(dict.fromkeys(items)), [] if trade.written else names, apart
 
 
 def epoch_batches(trades, rng):
@@ -104,7 +108,7 @@ def epoch_batches(trades, rng):
     return batches
 
 
-def loss_of(items, vectors, logits, alike):
+def loss_of(items, vectors, logits, alike, apart):
     """Return the supervised contrastive loss, plus that of the three judgements."""
     groups = torch.tensor([item.group for item in items])
     faults = groups != _NO_FAULT
@@ -118,13 +122,27 @@ def loss_of(items, vectors, logits, alike):
     contrastive = (pairs.sum(dim=1) / same.sum(dim=1).clamp(min=1))[faults].mean()
     wanted = torch.tensor([item[2:] for item in items], dtype=torch.float)
     each = binary_cross_entropy_with_logits(logits, wanted.clamp(min=0), reduction="none")
+    # A softmax is content once a pair beats its rivals, but grouping needs the rivals far away.
+    near = (vectors @ vectors.T - _APART).relu() * ~(same | unsure | itself)
+    contrastive = contrastive + apart * near[faults][:, faults].max(dim=1).values.mean()
     return contrastive + KIND_WEIGHT * (each * (wanted != _UNKNOWN)).sum() / len(items)
 
 
-def train(network, trades, epochs, name_vectors, checkpoint, after_epoch):
-    """Train in place, going on from `checkpoint` if it exists."""
+def main_plan(trades, epochs):
+    return [epoch_batches(trades, random.Random(epoch)) for epoch in range(epochs)]
+
+
+def finishing_plan(trades):
+    """Return one short epoch that parts opposites, with enough else that nothing is forgotten."""
+    rng = random.Random(100)
+    opposites = [trade for _ in range(_OPPOSITE_DRAWS) for trade in opposite_trades(rng)]
+    batches = epoch_batches(opposites, rng) + epoch_batches(trades, rng)[:_REMINDERS]
+    return [rng.sample(batches, len(batches))]
+
+
+def train(network, plan, name_vectors, checkpoint, after_epoch, rate=1.0):
+    """Train in place on each epoch's batches, going on from `checkpoint` if it exists."""
     states, faults = SharedStates(network), network.faults
-    plan = [epoch_batches(trades, random.Random(epoch)) for epoch in range(epochs)]
     steps = sum(map(len, plan))
     optimiser = torch.optim.AdamW(
         [
@@ -134,19 +152,19 @@ def train(network, trades, epochs, name_vectors, checkpoint, after_epoch):
         fused=True,
     )
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / 40, 1 - step / steps)
+        optimiser, lambda step: rate * min((step + 1) / 40, 1 - step / steps)
     )
     parts, done = (faults, optimiser, schedule), 0
     if checkpoint.exists():
         done, *saved = torch.load(checkpoint)
         for part, state in zip(parts, saved, strict=True):
             part.load_state_dict(state)
-    for epoch in range(done, epochs):
-        states.add(item.text for items, _ in plan[epoch] for item in items)
-        for items, names in plan[epoch]:
+    for epoch in range(done, len(plan)):
+        states.add(item.text for items, *_ in plan[epoch] for item in items)
+        for items, names, apart in plan[epoch]:
             named = torch.stack([name_vectors[name] for name in names]) if names else None
             alike = named @ named.T > _SAME_NAME if names else None
-            loss_of(items, *states.encode([item.text for item in items]), alike).backward()
+            loss_of(items, *states.encode([item.text for item in items]), alike, apart).backward()
             torch.nn.utils.clip_grad_norm_(faults.parameters(), 1.0)
             optimiser.step()
             schedule.step()

@@ -63,8 +63,12 @@ class ProblemFinder:
         clear = self.corpus.sample(pool[stated >= self.config.states_fault], _MAX_CLUSTERED)
         candidates = []
         for group in self._named(pool, self._candidates(clear, 0), modest=False):
+            # Its name joins its examples, so that it takes what the name is true of.
             own = [] if group.names else self._split(np.intersect1d(group.members, clear))
-            candidates += [_Candidate(g.examples, g.threshold) for g in own or [group]]
+            candidates += [
+                _Candidate(list(dict.fromkeys(g.names[:1] + g.examples)), g.threshold)
+                for g in own or [group]
+            ]
         while True:
             groups = self._named(pool, candidates, modest=True)
             if all(group.names for group in groups):

@@ -1,6 +1,7 @@
 """The names that ship with the encoder: of faults, and of the headings that managers use."""
 
 import re
+from collections import Counter
 from functools import cache
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from arde.text.terms import fold_word
 FOLDER = BUNDLED / "clauses"
 NAMES = FOLDER / "names.npz"
 _STEM = 5  # letters: "crashes" is in a clause that says "crashing"
+_PREDICATE = re.compile(r"\b(?:is|are|too|not|cannot|keeps|never) (?=(\w+))")
+_PREDICATE_SHARE = 0.1
 
 
 class Names(NamedTuple):
@@ -26,6 +29,15 @@ def bundled_names(kind: str) -> Names:
     with np.load(NAMES) as stored:
         vectors = stored[f"{kind}_vectors"].astype(np.float32)
         return Names(stored[kind].tolist(), vectors / np.linalg.norm(vectors, axis=1)[:, None])
+
+
+@cache
+def predicates() -> frozenset[str]:
+    """Return the stems that the bundled names use to say what is wrong, and not with what."""
+    names = bundled_names("faults").texts + bundled_names("broad").texts
+    uses = Counter(stem for name in names for stem in stems(name))
+    said = Counter(stem for name in names for stem in stems(" ".join(_PREDICATE.findall(name))))
+    return frozenset(s for s, count in said.items() if count >= max(2, _PREDICATE_SHARE * uses[s]))
 
 
 def words_of(text: str) -> list[str]:

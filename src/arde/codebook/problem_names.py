@@ -12,7 +12,7 @@ from arde.codebook.config import Config
 from arde.codebook.embeddings import Embeddings
 from arde.codebook.encoder import Vectors, unit
 from arde.codebook.english import is_foreign, is_known
-from arde.codebook.names import bundled_names, stems, words_of
+from arde.codebook.names import bundled_names, predicates, stems, words_of
 from arde.codebook.segments import Phrase
 from arde.codebook.theme_names import commonest_thing
 from arde.core.types import Array
@@ -23,7 +23,8 @@ _MAX_WORDS, _MAX_CHARS = 8, 70
 _ARTICLE = re.compile(r"^(?:the|this|my|your|our|their|an?)\s+", re.IGNORECASE)
 _DANGLING = re.compile(r"\s(?:at|to|on|from|by|with|for|of)$")  # where personal data was masked
 # The log-odds that a name is true of a clause, as model-read pairs of the choosing sets gave them.
-_PER_COSINE, _PER_SUPPORT, _AT_NEITHER = 8.4, 2.4, -7.6
+_PER_COSINE, _PER_WORD, _PER_THING, _AT_NONE = 7.2, 1.5, 1.1, -6.5
+_NO_THING = 0.6  # the support of a name such as "too small"
 # Taken off a name's chance, only to rank the names.
 _WORD_COST, _WORDING_COST, _CASUAL_COST = 0.01, 0.08, 0.2
 # A clause that is less like a name is one only for a small group, whose few clauses it sums up.
@@ -57,7 +58,7 @@ def true_names(
         candidates[:0] = islice(_bundled(kind, shares @ read.fault, vocabulary), _BUNDLED)
     chances, merits = {}, {}
     for name, vector, cost in reversed(candidates):
-        odds = _PER_COSINE * read.fault @ vector + _PER_SUPPORT * _support(name, used) + _AT_NEITHER
+        odds = _PER_COSINE * read.fault @ vector + _support(name, used) + _AT_NONE
         chances[name] = float(shares @ (1 / (1 + np.exp(-odds))))
         merits[name] = chances[name] - cost - _WORD_COST * len(name.split())
     return {name: chances[name] for name in sorted(merits, key=lambda n: (-merits[n], n))}
@@ -72,7 +73,7 @@ def modest_name(phrases: Sequence[Phrase], weights: Array, config: Config) -> st
 def _bundled(kind: str, centre: Array, vocabulary: Set[str]) -> Iterator[_Candidate]:
     names = bundled_names(kind)
     for index in np.argsort(-(names.vectors @ centre), kind="stable")[: 8 * _BUNDLED]:
-        if stems(names.texts[index]) <= vocabulary:
+        if stems(names.texts[index]) - predicates() <= vocabulary:
             yield _Candidate(names.texts[index], names.vectors[index], 0)
 
 
@@ -110,7 +111,9 @@ def _is_particular(name: str, used: Counter[str], config: Config) -> bool:
 
 
 def _support(name: str, used: Counter[str]) -> float:
-    """Return how far the members use even the rarest of its words. "A or B" counts as one."""
-    words = (stems(word) for word in re.findall(r"\S+(?: or \S+)*", name))
-    shares = [min(1, sum(used[stem] for stem in own)) for own in words if own]
-    return float(min(shares, default=0) ** 0.5)
+    """Return log-odds for how many members use its rarest word, and its rarest thing."""
+    words = [stems(word) for word in re.findall(r"\S+(?: or \S+)*", name)]  # "A or B" is one
+    shares = [(min(1, sum(used[stem] for stem in own)), own) for own in words if own]
+    word = min((share for share, _ in shares), default=0)
+    thing = min((share for share, own in shares if own - predicates()), default=_NO_THING)
+    return float(_PER_WORD * word**0.5 + _PER_THING * thing**0.5)

@@ -81,7 +81,7 @@ def count_subjects(
     themes = {
         id: subject(id, t.name) for id, t in entries.items() if not (t.merged_into or t.ignore)
     }
-    requests = []
+    requests: list[Subject] = []
     for id, problem in book.problems.items():
         if not (problem.merged_into or problem.ignore) and book.theme_of(id) in themes:
             made = subject(id, problem.name, REQUEST if problem.request else COMPLAINT)

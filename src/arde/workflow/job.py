@@ -119,7 +119,7 @@ def _analyse(job: Job, analysis: Analysis, monitor: Monitor) -> Outcome:
     with run.open() as inputs:
         settings = _with_columns(job, run, inputs)
         nlp = analysis.open_model()
-        book = settings.codebook or (nlp.coder and nlp.coder.prototypes.book)
+        book = settings.codebook or (nlp.coder.prototypes.book if nlp.coder else None)
         job = replace(job, settings=replace(settings, codebook=book))
         with run.journal(nlp, next(iter(job.outputs), None)) as journal:
             count, kept = 0, []
@@ -175,7 +175,7 @@ def _conclude(
         columns = inputs.columns if inputs else _columns_of(records)
         text_column = inputs.text_columns[0] if inputs else PLAIN_COLUMN
         coded = _Coded(records, study) if study else records
-        write_results(job.results, coded, columns, text_column, study and study.answers)
+        write_results(job.results, coded, columns, text_column, study.answers if study else None)
     if study and job.report:
         write_report(job.report, study, job.title)
     for path in (job.codebook, job.kept):
