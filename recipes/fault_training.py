@@ -67,7 +67,7 @@ class SharedStates:
 
 
 def _batch(trade, groups, rng):
-    """Return the items for some (fault, wordings), real faults' names, and how hard to part them."""
+    """Return the items of some (fault, wordings), real faults' names, and how hard to part."""
     names, items = list(dict.fromkeys(fault.name for fault, _ in groups)), []
 
     def varied(text):

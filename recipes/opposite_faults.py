@@ -1,4 +1,4 @@
-"""Clauses that differ in little but the direction of their fault, as "too hot" and "too cold" do."""
+"""Clauses that differ only in the direction of their fault, as "too hot" and "too cold" do."""
 
 from fault_data import WRITTEN, Fault, Trade
 
@@ -20,7 +20,7 @@ def _fault(thing, words, others, rng):
 
 
 def opposite_trades(rng):
-    """Return made-up trades, each with both directions of several faults. Every thing comes once."""
+    """Return made-up trades, each with both directions of several faults. Each thing comes once."""
     lines = (WRITTEN.parent / "opposites.txt").read_text(encoding="utf-8").splitlines()
     scales = [[part.split(", ") for part in line.split(" | ")] for line in lines]
     trades = []

@@ -38,7 +38,7 @@ def broad_clusters(vectors: Array, weights: Array, most: int) -> list[Array]:
 
 
 def seeded_clusters(vectors: Array, weights: Array, most: int, seeds: Array) -> list[Array]:
-    """Return at most `most` clusters: round the seeds that are most used, and a few far from all."""
+    """Return at most `most` clusters: round the most used seeds, and a few far from all."""
     cosines, kept = vectors @ seeds.T, list(range(len(seeds)))
     while len(kept) > max(1, most - _UNSEEDED):
         near = cosines[:, kept].max(axis=1) >= _NEAR_SEED
