@@ -36,6 +36,12 @@ def problem_scores(read: Vectors, centres: Array, config: Config) -> Array:
     return np.asarray(read.fault @ centres.T - config.doubt * (1 - read.states_fault[:, None]))
 
 
+def boundary(problem: Problem, embeddings: Embeddings) -> Array:
+    """Return a vector whose product is positive with the findings that a split gives a problem."""
+    own, other = (embeddings.faults_of(t) for t in (problem.prototype, problem.rather_than))
+    return np.asarray(unit(own.sum(axis=0)) - unit(other.sum(axis=0)))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Prototypes:
     """A codebook with its texts as vectors. It does not follow later edits of the codebook."""
@@ -44,6 +50,7 @@ class Prototypes:
     config: Config
     themes: list[tuple[list[str], ThemeMatcher | ThemeClassifier]]  # in the order that they take
     centres: Array  # of each problem
+    boundaries: dict[str, Array]  # of those that were split from another
     pins: dict[str, str | None]  # by key
     pin_vectors: Array
 
@@ -69,6 +76,9 @@ class Prototypes:
             config=config,
             themes=themes,
             centres=np.array(centres).reshape(-1, WIDTH),
+            boundaries={
+                id: boundary(p, embeddings) for id, p in book.problems.items() if p.split_from
+            },
             pins={key: id for key, (id, _) in pins.items()},
             pin_vectors=embeddings.faults_of(pin for _, pin in pins.values()),
         )
@@ -128,6 +138,7 @@ def _problems(
                 (scores[:, i] >= _least_score(p, config))
                 & (own == p.within if p.within else True)
                 & (offered <= shown.get(id, np.inf))  # a model that could choose it has not
+                & (not p.split_from)
                 for i, (id, p) in enumerate(problems.items())
             ],
             axis=1,
@@ -140,6 +151,10 @@ def _problems(
     for row, segment in enumerate(segments):
         if segment.decided in problems:
             found[row] = segment.decided, False
+    for id, line in prototypes.boundaries.items():
+        for row in np.flatnonzero(read.fault @ line > 0):
+            if found[row][0] == problems[id].split_from:
+                found[row] = id, False
     if pins:
         owners, near = list(pins.values()), read.fault @ prototypes.pin_vectors.T
         for row in np.flatnonzero(eligible & (near.max(axis=1) >= config.follow_pin)):

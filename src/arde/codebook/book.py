@@ -105,6 +105,11 @@ class Codebook:
             )
         return self.root(entry.merged_into) if entry.merged_into else id
 
+    def parts(self, id: str) -> list[str]:
+        """Return the ids of the problems that are merged into this one."""
+        merged = (part for part, problem in self.problems.items() if problem.merged_into)
+        return sorted(part for part in merged if self.root(part) == id)
+
     def theme_of(self, problem: str) -> str:
         """Return the id of the theme that a problem is counted under."""
         theme = self.problems[self.root(problem)].theme

@@ -28,11 +28,27 @@ class Theme(Entry, kw_only=True):
         return bool(self.keywords or self.reviews or self.topic)
 
 
+class Check(Struct, kw_only=True):
+    """How many reviews have a problem, as estimated from an analyst's answers about a sample."""
+
+    count: int
+    low: int  # with `high`, a 90% interval
+    high: int
+    judged: int
+    # It holds only for these reviews, and while the same problems are merged into this one.
+    reviews: str  # their fingerprint
+    parts: list[str] = []
+
+
 class Problem(Entry, kw_only=True):
     theme: str = OTHER
     request: bool = False  # it is listed under what customers ask for
     within: str | None = None  # it takes only findings that this theme's own words take
     definition: str | None = None
+    # It takes only that problem's findings that are nearer to `examples` than to `rather_than`.
+    split_from: str | None = None
+    rather_than: list[str] = []
+    checked: Check | None = None
     pins: list[str] = []
     learnt: list[str] = []  # clauses that a language model coded with it
     threshold: Annotated[float, Meta(ge=0, le=1)] | None = None  # for joining it

@@ -5,6 +5,7 @@ import os
 import tomllib
 from collections.abc import Mapping
 from difflib import get_close_matches
+from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
 
@@ -141,6 +142,16 @@ def _check_problem(book: Codebook, problem: Problem, where: str) -> None:
             *(where, shorten(problem.within)),
         )
         problem.within = None
+    if problem.split_from not in (
+        None,
+        *takewhile(lambda id: book.problems[id] is not problem, book.problems),
+    ):
+        log.warning(
+            "%s: no problem %s stands above it, so it takes findings of any. Remove its line "
+            "`split_from`.",
+            *(where, shorten(problem.split_from)),
+        )
+        problem.split_from = None
     if not (problem.prototype or problem.pins):
         problem.examples = [problem.name]
 

@@ -26,7 +26,7 @@ _HEADING = """\
 """
 _EDITED = "has been edited, or is not a codebook that this version of arde wrote"
 _ORDER = ("name", "theme", "merged_into")  # then the other keys, with the long lists last
-_CUSTOMERS_WORDS = ("reviews", "uncoded", "pins", "examples", "learnt")
+_CUSTOMERS_WORDS = ("reviews", "uncoded", "pins", "examples", "learnt", "rather_than")
 
 
 def check_proposal(path: Path) -> None:
@@ -100,7 +100,7 @@ def _update(table: Any, values: msgspec.Struct) -> None:
         key=lambda f: (f.name not in _ORDER, f.name in _CUSTOMERS_WORDS),
     )
     for field in fields:
-        key, value = field.name, getattr(values, field.name)
+        key, value = field.name, msgspec.to_builtins(getattr(values, field.name))
         if key in _CUSTOMERS_WORDS:
             value = list(map(mask, value))
         if table.get(key) == value:
@@ -123,6 +123,10 @@ def _update_list(written: Any, wanted: list[str]) -> None:
 def _item(key: str, value: Any) -> Item:
     if key == "decisions":
         return tomlkit.string(f"\n{value}", multiline=True)
+    if isinstance(value, dict):  # on one line, so that a key added below it stays the entry's
+        table = tomlkit.inline_table()
+        table.update(value)
+        return table
     item: Item = tomlkit.item(value)
     if isinstance(item, tomlkit.items.Array) and key in ("reviews", "uncoded", "pins"):
         item.multiline(True)

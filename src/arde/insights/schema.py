@@ -35,6 +35,15 @@ class Quote(Struct):
     text: str
 
 
+class Checked(Struct):
+    """How many reviews have a problem, with a 90% interval, from quotes that an analyst judged."""
+
+    count: int
+    low: int
+    high: int
+    judged: int
+
+
 class Problem(Struct, kw_only=True):
     id: str
     name: str
@@ -43,6 +52,7 @@ class Problem(Struct, kw_only=True):
     rating_effect: Effect | None
     nps_effect: Effect | None
     quotes: list[Quote]
+    checked: Checked | None = None  # never of a theme
 
 
 class Theme(Problem, kw_only=True):
@@ -63,6 +73,7 @@ class Priority(Struct, kw_only=True):
     rating_effect: Effect | None
     cost: float | None  # share of reviews times effect: points off the average rating
     quotes: list[Quote]
+    checked: Checked | None = None
 
 
 class Change(Struct, kw_only=True):
@@ -120,6 +131,7 @@ class Request(Struct, kw_only=True):
     suggested: bool
     rows: list[int]
     quotes: list[Quote]
+    checked: Checked | None = None
 
 
 class Nps(Struct, kw_only=True):

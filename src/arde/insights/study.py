@@ -121,6 +121,7 @@ class Study:
             rating_effect=subject.effect,
             nps_effect=subject.nps_effect,
             quotes=self.quotes(subject.quotes),
+            checked=subject.checked,
         )
 
     def _theme(self, theme: Subject) -> schema.Theme:
@@ -149,6 +150,7 @@ class Study:
             rating_effect=subject.effect,
             cost=cost(subject, self.ratings, len(self.feedback)),
             quotes=self.quotes(subject.quotes),
+            checked=subject.checked,
         )
 
     def _changes(self, subjects: Sequence[Subject]) -> Iterator[schema.Change]:
@@ -259,6 +261,7 @@ class Study:
                     suggested=r.suggested,
                     rows=self.rows(r.askers),
                     quotes=self.quotes(r.quotes),
+                    checked=r.checked,
                 )
                 for r in self.requests
             ],

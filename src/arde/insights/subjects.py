@@ -14,7 +14,7 @@ from arde.codebook.segments import COMPLAINT, PRAISE, REQUEST
 from arde.core.types import Array
 from arde.insights.feedback import Feedback
 from arde.insights.quoting import typical_findings
-from arde.insights.schema import Effect
+from arde.insights.schema import Checked, Effect
 
 
 @dataclass(kw_only=True, eq=False)
@@ -33,6 +33,7 @@ class Subject:
     general: bool = False
     problems: list["Subject"] = field(default_factory=list)
     theme: "Subject | None" = None  # of a problem or a request
+    checked: Checked | None = None
     effect: Effect | None = None
     nps_effect: Effect | None = None
     weight: float = 1  # what each of its reviews counts for in "Fix first"
@@ -86,6 +87,9 @@ def count_subjects(
         if not (problem.merged_into or problem.ignore) and book.theme_of(id) in themes:
             made = subject(id, problem.name, REQUEST if problem.request else COMPLAINT)
             made.theme = themes[book.theme_of(id)]
+            check = problem.checked
+            if check and (check.reviews, check.parts) == (feedback.fingerprint, book.parts(id)):
+                made.checked = Checked(check.count, check.low, check.high, check.judged)
             (requests if problem.request else made.theme.problems).append(made)
     for id, theme in themes.items():
         theme.general = entries[id].general

@@ -156,6 +156,7 @@ def _subject(study: Study, subject: Subject, kind: str) -> dict[str, Any]:
         "general": subject.general,
         "other": kind == "theme" and subject.id == OTHER,
         "suggested": subject.suggested,
+        "checked": msgspec.to_builtins(subject.checked),
         "rank": study.fix_first.index(subject) + 1 if subject in study.fix_first else None,
         "effect": msgspec.to_builtins(effect),
         "effectWords": wording.effect_words(effect, study.answers.rating),

@@ -1,0 +1,53 @@
+"""One decision that is offered to the analyst, and the keys under which refusals are kept."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Set
+from dataclasses import dataclass, field
+from typing import Literal
+from urllib.parse import quote, unquote
+
+from arde.codebook.book import Codebook
+
+Kind = Literal["merge", "doubtful", "unplaced", "drop"]
+HANDFUL = 5  # quotes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suggestion:
+    """What accepting does depends on the kind.
+
+    merge: the second problem is counted as the first. doubtful: the findings leave the problem.
+    unplaced: they join the problem, or with none they form one. drop: the problem is ignored.
+    """
+
+    key: str  # it holds no customer's words, and does not depend on the order of the rows
+    kind: Kind
+    problems: tuple[str, ...]
+    findings: tuple[int, ...]  # indices into the study's findings
+    worth: float  # the reviews that it is expected to put right
+    apply: Callable[[Codebook], None] = field(repr=False, compare=False)
+
+
+def text_mark(text: str) -> str:
+    return f"{zlib.crc32(text.casefold().encode(errors='replace')):08x}"
+
+
+def key_of(kind: Kind, problems: Iterable[str], marks: Iterable[str] = ()) -> str:
+    ids = sorted(quote(id, safe="") for id in problems)
+    return f"{kind}:{','.join(ids)}:{','.join(sorted(marks))}"
+
+
+Refusals = dict[tuple[str, frozenset[str]], set[str]]
+
+
+def read_refusals(keys: Set[str], book: Codebook) -> Refusals:
+    """Return the marks of the refused quotes, by kind and problems. A refusal outlasts merges."""
+    refusals: Refusals = defaultdict(set)
+    for key in keys:
+        kind, _, rest = key.partition(":")
+        named, _, marks = rest.partition(":")
+        ids = [unquote(id) for id in named.split(",") if id]
+        if all(id in book.problems for id in ids):
+            refusals[kind, frozenset(map(book.root, ids))].update(filter(None, marks.split(",")))
+    return dict(refusals)
