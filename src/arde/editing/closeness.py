@@ -12,8 +12,7 @@ from arde.insights.study import Study
 from arde.insights.subjects import Subject
 
 _MOST_MEMBERS = 200  # enough for a centre
-_TOPIC_WEIGHT = 0.5
-_DOUBT = 0.1
+_TOPIC_WEIGHT = 0.3
 
 
 def counted(subject: Subject, study: Study) -> Array:
@@ -51,5 +50,4 @@ def closeness(read: Vectors, centres: list[Centre]) -> Array:
     """Return a row for each phrase and a column for each centre, on the scale of a cosine."""
     fault = read.fault @ np.array([centre.fault for centre in centres]).T
     topic = read.topic @ np.array([centre.topic for centre in centres]).T
-    doubt = _DOUBT * (1 - read.states_fault[:, None])
-    return np.asarray((1 - _TOPIC_WEIGHT) * fault + _TOPIC_WEIGHT * topic - doubt)
+    return np.asarray((1 - _TOPIC_WEIGHT) * fault + _TOPIC_WEIGHT * topic)

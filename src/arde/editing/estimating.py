@@ -21,13 +21,13 @@ class _Prior(NamedTuple):
 
 
 _PRIORS: dict[StratumName, _Prior] = {
-    "pinned": _Prior(1.5, 1.5, 0),
-    "member": _Prior(1.0, 1.5, 0),
-    "near": _Prior(-1.2, 0.7, 1.0),
-    "farther": _Prior(-2.8, 0.7, 1.0),
+    "pinned": _Prior(1.5, 1.4, 0),
+    "member": _Prior(0.8, 1.2, 0),
+    "near": _Prior(-0.9, 0.6, 1.0),
+    "farther": _Prior(-2.4, 0.6, 1.0),
 }
 # Those who have the problem but are in no stratum, for each who is in one: a log-normal ratio.
-_BEYOND, _BEYOND_SPREAD = 0.15, 0.9
+_BEYOND, _BEYOND_SPREAD = 0.15, 1.0
 
 
 @dataclass(frozen=True)

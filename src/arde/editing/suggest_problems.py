@@ -1,38 +1,39 @@
 """Suggestions about whole problems: to merge a pair, or to drop one."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 
-from arde.codebook.book import Codebook
-from arde.codebook.clustering import mean_cosine
+from arde.editing import chances
 from arde.editing.suggestion import HANDFUL, Suggestion, key_of
-from arde.editing.survey import Survey, chance
+from arde.editing.survey import Survey
 
-_SAME, _SAME_WIDTH = 0.68, 0.07
-_LEAST_CHANCE = 0.1
-_ONE_FAULT, _ONE_FAULT_WIDTH = 0.4, 0.08
+_LEAST_SAME, _LEAST_DOUBT = 0.05, 0.3
+_MERGE_GAIN, _DROP_GAIN = 0.5, 0.15  # for each review of the smaller problem, or the dropped one
 
 
 def merges(survey: Survey) -> Iterator[Suggestion]:
     if not survey.problems:
         return
     fault = np.array([centre.fault for centre in survey.centres])
-    topic = np.array([centre.topic for centre in survey.centres])
-    chances = np.triu(chance((fault @ fault.T + topic @ topic.T) / 2, _SAME, _SAME_WIDTH), 1)
-    for first, second in np.argwhere(chances >= _LEAST_CHANCE):
-        pair = survey.problems[first], survey.problems[second]
-        ids = tuple(problem.id for problem in pair)
-        if survey.refused("merge", *ids) is None:
-            yield Suggestion(
-                key=key_of("merge", ids),
-                kind="merge",
-                problems=ids,
-                findings=(*pair[0].quotes, *pair[1].quotes),
-                worth=float(chances[first, second] * survey.sizes[second]),
-                apply=partial(Codebook.merge, ids=ids),
-            )
+    same = np.triu(chances.same_problem(fault @ fault.T), 1)
+    for first, second in np.argwhere(same >= _LEAST_SAME):
+        if survey.refused("merge", survey.problems[first].id, survey.problems[second].id) is None:
+            worth = float(same[first, second] * _MERGE_GAIN * survey.sizes[second])
+            yield _merge(survey, first, second, worth)
+
+
+def _merge(survey: Survey, first: int, second: int, worth: float) -> Suggestion:
+    pair = survey.problems[first], survey.problems[second]
+    ids = tuple(problem.id for problem in pair)
+    return Suggestion(
+        key=key_of("merge", ids),
+        kind="merge",
+        problems=ids,
+        findings=(*pair[0].quotes, *pair[1].quotes),
+        worth=worth,
+        edit=lambda book, _: book.merge(ids),
+    )
 
 
 def drops(survey: Survey) -> Iterator[Suggestion]:
@@ -42,16 +43,20 @@ def drops(survey: Survey) -> Iterator[Suggestion]:
         kept = entry.definition or entry.pins or entry.checked
         if kept or len(rows) < 2 or survey.refused("drop", subject.id) is not None:
             continue
-        clarity = mean_cosine(survey.read.fault[rows]) * survey.read.states_fault[rows].mean()
-        doubt = 1 - float(chance(clarity, _ONE_FAULT, _ONE_FAULT_WIDTH))
-        if doubt >= _LEAST_CHANCE:
-            rows = survey.distinct(rows[np.argsort(-survey.scores[rows, place])], 10 * HANDFUL)
-            spread = np.unique(np.linspace(0, len(rows) - 1, HANDFUL).round().astype(int))
-            yield Suggestion(
-                key=key_of("drop", [subject.id]),
-                kind="drop",
-                problems=(subject.id,),
-                findings=tuple(survey.findings[rows[spread]].tolist()),
-                worth=doubt * float(survey.sizes[place]) / 4,
-                apply=partial(Codebook.ignore, id=subject.id),
-            )
+        if (doubt := 1 - survey.soundness[place]) >= _LEAST_DOUBT:
+            yield _drop(survey, place, float(doubt * _DROP_GAIN * survey.sizes[place]))
+
+
+def _drop(survey: Survey, place: int, worth: float) -> Suggestion:
+    """Its quotes run from the most typical to the least."""
+    id, rows = survey.problems[place].id, np.flatnonzero(survey.owners == place)
+    rows = rows[np.argsort(-survey.closeness[rows, place], kind="stable")]
+    rows = survey.distinct(rows[np.linspace(0, len(rows) - 1, HANDFUL).round().astype(int)])
+    return Suggestion(
+        key=key_of("drop", [id]),
+        kind="drop",
+        problems=(id,),
+        findings=tuple(survey.findings[rows].tolist()),
+        worth=worth,
+        edit=lambda book, _: book.ignore(id),
+    )

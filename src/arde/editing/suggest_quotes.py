@@ -6,38 +6,67 @@ from functools import partial
 import numpy as np
 
 from arde.codebook.book import Codebook
+from arde.core.types import Array
+from arde.editing import chances
 from arde.editing.closeness import counted
-from arde.editing.suggestion import HANDFUL, Suggestion, key_of
-from arde.editing.survey import UNPLACED, Survey, chance
+from arde.editing.suggestion import Kind, Suggestion, key_of
+from arde.editing.survey import SET_ASIDE, Survey
+from arde.insights.feedback import Feedback
 
-_JOINS, _JOINS_WIDTH = 0.55, 0.08
-_LEAST_CHANCE = 0.2
+_LEAST_CHANCE, _DOUBTFUL = 0.03, 0.3
+_LEAVE_GAIN = 0.35  # a wrong member costs less than a missing one, as F1 has it
+_MOVE_COST = 0.7  # of taking a quote from a problem that it belongs in as well
+_USUAL_YES, _USUAL_ANSWERS = 0.3, 10
 
 
 def joins(survey: Survey) -> Iterator[Suggestion]:
-    free = np.flatnonzero((survey.owners == UNPLACED) & ~survey.pinned)
+    """Yield for each problem the likeliest complaints that have none, or only a doubtful one."""
+    placed = np.flatnonzero(survey.owners >= 0)
+    owners = survey.owners[placed]
+    loose = 1.0 * (~survey.pinned & (survey.owners != SET_ASIDE))
+    settled = chances.staying(survey.closeness[placed, owners]) * survey.soundness[owners]
+    loose[placed] *= 1 - _MOVE_COST * settled
+    gains = chances.joining(survey.closeness, survey.words, survey.sizes) * loose[:, None]
     for place, subject in enumerate(survey.problems):
-        rows = free[survey.scores[free].argmax(axis=1) == place]
+        rows = np.flatnonzero(gains[:, place] >= _LEAST_CHANCE)
         rows = rows[~np.isin(survey.reviews[rows], counted(subject, survey.study))]
-        rows = survey.unasked(rows, "unplaced", subject.id)
-        chances = chance(survey.scores[:, place], _JOINS, _JOINS_WIDTH)
-        rows = rows[chances[rows] >= _LEAST_CHANCE]
-        rows = survey.distinct(rows[np.argsort(-chances[rows], kind="stable")], HANDFUL)
-        if len(rows):
-            yield Suggestion(
-                key=key_of("unplaced", [subject.id], survey.marks[rows]),
-                kind="unplaced",
-                problems=(subject.id,),
-                findings=tuple(survey.findings[rows].tolist()),
-                worth=float(chances[rows].sum()),
-                apply=partial(_pin, clauses=_clauses(survey, rows), id=subject.id),
-            )
+        trust = _record(survey, subject.id) * survey.soundness[place]
+        yield from _moves(survey, "unplaced", subject.id, rows, trust * gains[:, place])
 
 
-def _clauses(survey, rows) -> list[str]:
-    return [survey.study.feedback.clause(finding) for finding in survey.findings[rows]]
+def _record(survey: Survey, id: str) -> float:
+    """Return less than 1 for a problem whose offers were mostly refused."""
+    asked = len(survey.refused("unplaced", id) or ())
+    taken = min(asked, len(survey.study.book.problems[id].pins))
+    return (taken / _USUAL_YES + _USUAL_ANSWERS) / (asked + _USUAL_ANSWERS)
 
 
-def _pin(book: Codebook, clauses: Sequence[str], id: str | None) -> None:
-    for clause in clauses:
-        book.assign(clause, id)
+def doubts(survey: Survey) -> Iterator[Suggestion]:
+    """Yield for each problem its least likely members."""
+    authors = survey.study.feedback.findings.review
+    for place, subject in enumerate(survey.problems):
+        wrong = 1 - chances.staying(survey.closeness[:, place])
+        rows = np.flatnonzero((survey.owners == place) & ~survey.pinned & (wrong >= _DOUBTFUL))
+        # A review with a second quote in the problem would still be counted.
+        reviews, counts = np.unique(authors[subject.findings], return_counts=True)
+        rows = rows[np.isin(survey.reviews[rows], reviews[counts == 1])]
+        yield from _moves(survey, "doubtful", subject.id, rows, _LEAVE_GAIN * wrong)
+
+
+def _moves(survey: Survey, kind: Kind, id: str, rows: Array, gains: Array) -> Iterator[Suggestion]:
+    gains, rows = gains * survey.weights, survey.unasked(rows, kind, id)
+    rows = survey.distinct(rows[np.argsort(-gains[rows], kind="stable")])
+    if len(rows):
+        yield Suggestion(
+            key=key_of(kind, [id], survey.marks[rows]),
+            kind=kind,
+            problems=(id,),
+            findings=tuple(survey.findings[rows].tolist()),
+            worth=float(gains[rows].sum()),
+            edit=partial(pin, survey.study.feedback, id if kind == "unplaced" else None),
+        )
+
+
+def pin(feedback: Feedback, id: str | None, book: Codebook, findings: Sequence[int]) -> None:
+    for finding in findings:
+        book.assign(feedback.clause(finding), id)

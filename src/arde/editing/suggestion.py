@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import quote, unquote
@@ -21,12 +21,20 @@ class Suggestion:
     unplaced: they join the problem, or with none they form one. drop: the problem is ignored.
     """
 
-    key: str  # it holds no customer's words, and does not depend on the order of the rows
+    key: str  # it holds no customer's words, and outlasts a restart
     kind: Kind
     problems: tuple[str, ...]
     findings: tuple[int, ...]  # indices into the study's findings
     worth: float  # the reviews that it is expected to put right
-    apply: Callable[[Codebook], None] = field(repr=False, compare=False)
+    edit: Callable[[Codebook, Sequence[int]], None] = field(repr=False, compare=False)
+
+    def apply(self, book: Codebook, only: Collection[int] | None = None) -> None:
+        """Accept it. Where quotes move, `only` can name the findings that should.
+
+        The others count as refused once the key does, and are then not offered there again.
+        """
+        if chosen := [finding for finding in self.findings if only is None or finding in only]:
+            self.edit(book, chosen)
 
 
 def text_mark(text: str) -> str:

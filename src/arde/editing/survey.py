@@ -1,6 +1,7 @@
 """What every kind of suggestion looks at: the problems, and a sample of the complaints."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,13 +9,14 @@ from arde.codebook.embeddings import Embeddings
 from arde.codebook.encoder import Vectors
 from arde.codebook.segments import pin_key
 from arde.core.types import Array
+from arde.editing import chances
 from arde.editing.closeness import Centre, closeness, counted, faulting, segments_in
-from arde.editing.suggestion import Kind, Refusals, text_mark
+from arde.editing.suggestion import HANDFUL, Kind, Refusals, text_mark
 from arde.insights.study import Study
 from arde.insights.subjects import Subject
 
 UNPLACED, SET_ASIDE = -1, -2  # in place of a problem's index
-_MOST_SEGMENTS = 4000
+_MOST_SEGMENTS = 3000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,10 +35,33 @@ class Survey:
     read: Vectors
     owners: Array  # a problem's index
     pinned: Array
-    scores: Array  # closeness, with a column for each problem
-    scale: float  # segments in the file for each in the sample
+    closeness: Array  # with a column for each problem
 
-    @property
+    @cached_property
+    def weights(self) -> Array:
+        """Return each segment's number of reviews."""
+        return np.asarray(self.study.feedback.corpus.weights[self.segments])
+
+    @cached_property
+    def soundness(self) -> Array:
+        """Return the chance that each problem is one fault, and no verdict or mixture."""
+        placed, count = self.owners >= 0, len(self.problems)
+        stated = np.bincount(self.owners[placed], self.read.states_fault[placed], count)
+        members = np.bincount(self.owners[placed], minlength=count)
+        return chances.one_fault(stated / np.maximum(members, 1), self.sizes)
+
+    @cached_property
+    def words(self) -> Array:
+        """Return how much each segment's review shares the words of each problem's reviews."""
+        if not self.closeness.size:
+            return self.closeness
+        feedback = self.study.feedback
+        texts, places = np.unique(feedback.findings.text[self.findings], return_inverse=True)
+        groups = [np.unique(places[self.owners == place]) for place in range(len(self.problems))]
+        shared = chances.shared_words([feedback.texts[index].text for index in texts], groups)
+        return np.asarray(shared[places])
+
+    @cached_property
     def reviews(self) -> Array:
         return np.asarray(self.study.feedback.findings.review[self.findings])
 
@@ -48,8 +73,8 @@ class Survey:
         marks = self.refused(kind, *ids)
         return rows[~np.isin(self.marks[rows], list(marks))] if marks else rows
 
-    def distinct(self, rows: Array, most: int) -> Array:
-        """Return the first rows that differ in review and in clause."""
+    def distinct(self, rows: Array) -> Array:
+        """Return the first handful that differ in review and in clause."""
         feedback, chosen = self.study.feedback, list[int]()
         seen: set[int | str] = set()
         for row in rows:
@@ -58,7 +83,7 @@ class Survey:
             if seen.isdisjoint(own):
                 seen |= own
                 chosen.append(row)
-            if len(chosen) == most:
+            if len(chosen) == HANDFUL:
                 break
         return np.array(chosen, dtype=int)
 
@@ -89,11 +114,5 @@ def survey_of(study: Study, embeddings: Embeddings, refusals: Refusals) -> Surve
         read=read,
         owners=np.array(owners, dtype=int),
         pinned=np.array([code.pinned for code in codes], dtype=bool),
-        scores=closeness(read, centres) if centres else np.zeros((len(segments), 0)),
-        scale=len(every) / max(1, len(segments)),
+        closeness=closeness(read, centres) if centres else np.zeros((len(segments), 0)),
     )
-
-
-def chance(value: Array, even: float, width: float) -> Array:
-    """Return a logistic curve, which is a half at `even`."""
-    return np.asarray((1 + np.tanh((value - even) / width / 2)) / 2)
