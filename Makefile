@@ -70,6 +70,7 @@ benchmark: .venv/dev
 	$(BIN)/python benchmarks/detection.py
 	$(BIN)/python benchmarks/topics.py
 	$(BIN)/python benchmarks/problems.py
+	$(BIN)/python benchmarks/editing.py
 	$(BIN)/python benchmarks/themes.py fabsa
 	$(BIN)/python benchmarks/themes.py patients
 	$(BIN)/python benchmarks/insights.py

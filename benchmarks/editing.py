@@ -5,23 +5,35 @@ shown. Every setting was chosen on the sets of `--choosing`.
 """
 
 import argparse
-from collections import Counter
 from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from statistics import mean
 
 import numpy as np
-from problems_data import CHOOSING, CODED, LEAST_CODED, CodedSet, coded_set, scores
+from problems import records_of
+from problems_data import CHOOSING, CODED, CodedSet, coded_set, scores
 from scipy.stats import binom
 
-import arde
 from arde.codebook.book import Codebook
-from arde.editing import check_sample, estimate_count, record_check, suggestions
+from arde.editing import check_sample, estimate_count, suggestions
 from arde.insights.feedback import read_feedback
 from arde.insights.settings import Settings
 from arde.workflow.progress import Monitor
 from arde.workflow.stages import embed, study_under, study_with
 
-DECISIONS, CHECKED, SEEDS = 40, 10, 20
+DECISIONS, CHECKED, SEEDS = 40, 10, 10
 BY_CHANCE = 0.005
+COLUMNS = (
+    "Problem F1",
+    "Gain, unticking",
+    "Gain, all or none",
+    "Covered, %",
+    "Width, %",
+    "Plain count's error, %",
+    "Estimate's error, %",
+    "Covered after 40 decisions, %",
+)
 
 
 def subjects(study):
@@ -59,7 +71,7 @@ class Analyst:
         return list(codes)[chances.argmin()] if chances.min() < BY_CHANCE else None
 
     def meaning(self, study, id):
-        """Return what a problem is. A person reads its name, and this the quotes listed under it."""
+        """Return what a problem is. A person reads its name, and this reads its quotes."""
         return self.shared_code(study, subjects(study)[id].findings)
 
     def accepted(self, study, suggestion):
@@ -78,7 +90,7 @@ class Analyst:
         return right if self.unticks else shown if 2 * len(right) > len(shown) else ()
 
 
-def corrected(study, embeddings, analyst):
+def decisions(study, embeddings, analyst):
     """Yield each first suggestion, what was accepted of it, and the study after it."""
     refused = set()
     for _ in range(DECISIONS):
@@ -91,13 +103,59 @@ def corrected(study, embeddings, analyst):
             yield suggestion, accepted, study
 
 
-def checks(study, embeddings, analyst):
-    """Yield the coded count, the plain count and an estimate, for the largest problems."""
-    meant = {id: analyst.meaning(study, id) for id in subjects(study)}
-    sizes = {id: len(set(places(study, s.findings))) for id, s in subjects(study).items()}
-    for id in sorted(filter(meant.get, meant), key=lambda id: -sizes[id])[:CHECKED]:
-        for seed in range(SEEDS):
-            sample = check_sample(study, embeddings, id, seed)
-            answers = analyst.having(study, sample.findings, meant[id])
-            estimate = estimate_count(sample, dict(zip(sample.findings, answers, strict=True)))
-            yield len(analyst.coded.problems[meant[id]]), sizes[id], estimate
+def corrected(study, embeddings, analyst):
+    return [study, *(after for _, _, after in decisions(study, embeddings, analyst))][-1]
+
+
+def checks(study, embeddings, analyst, meant):
+    """Yield the coded count, the plain count and an estimate, for each problem and seed."""
+    for (id, code), seed in product(meant.items(), range(SEEDS)):
+        sample = check_sample(study, embeddings, id, seed)
+        answers = analyst.having(study, sample.findings, code)
+        estimate = estimate_count(sample, dict(zip(sample.findings, answers, strict=True)))
+        plain = len(set(places(study, subjects(study)[id].findings)))
+        yield len(analyst.coded.problems[code]), plain, estimate
+
+
+def check_figures(study, embeddings, coded):
+    """Return the figures for the largest problems that the analyst can tell the meaning of."""
+    analyst = Analyst(coded)
+    largest = sorted(subjects(study).values(), key=lambda own: -len(own.complainers))
+    meant = ((own.id, analyst.meaning(study, own.id)) for own in largest)
+    made = list(checks(study, embeddings, analyst, dict([m for m in meant if m[1]][:CHECKED])))
+    return [
+        100 * mean(e.low <= true <= e.high for true, _, e in made),
+        100 * mean((e.high - e.low) / true for true, _, e in made),
+        100 * mean(abs(plain - true) / true for true, plain, _ in made),
+        100 * mean(abs(e.count - true) / true for true, _, e in made),
+    ]
+
+
+def figures(name, folder):
+    coded, feedback = coded_set(name), read_feedback(records_of(name, folder), Settings())
+    embeddings = embed(feedback, Codebook(), Monitor())
+    study = study_with(Codebook(), feedback, embeddings)
+    ticked, whole = (corrected(study, embeddings, Analyst(coded, own)) for own in (True, False))
+    before = problem_f1(study, coded)
+    return [
+        before,
+        *(problem_f1(after, coded) - before for after in (ticked, whole)),
+        *check_figures(study, embeddings, coded),
+        check_figures(ticked, embeddings, coded)[0],
+    ]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--choosing", action="store_true", help="leave out the test sets")
+    parser.add_argument("--results", type=Path, default=Path("out"), help="where results are kept")
+    args = parser.parse_args()
+    print(f"| Set | {' | '.join(COLUMNS)} |\n|{' --- |' * (1 + len(COLUMNS))}")
+    args.results.mkdir(parents=True, exist_ok=True)
+    for name in CHOOSING if args.choosing else CODED:
+        made = figures(name, args.results)
+        print(f"| {name} | {' | '.join(f'{value:.1f}' for value in made)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

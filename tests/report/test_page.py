@@ -9,6 +9,7 @@ from planted import CHARGED, CRASH, DARK, LATE, TASTY, review, studied
 from playwright.sync_api import expect
 
 from arde import Codebook
+from arde.codebook.entries import Check
 from arde.report import write_report
 
 HOSTILE = "</script><img src=x onerror=alert(1)><!--"
@@ -334,3 +335,16 @@ def test_hostile_text_stays_text(show):
     expect(page.locator("h1")).to_have_text(HOSTILE)
     expect(page.locator("img")).to_have_count(0)
     assert len(page.requested) == 1
+
+
+def test_a_checked_count_shows_its_interval(show):
+    records = kettles_and_toasters()
+    study = studied(records)
+    book, id = study.book, study.fix_first[0].id
+    reviews, parts = study.feedback.corpus.fingerprint, book.parts(id)
+    book.problems[id].checked = Check(
+        count=27, low=21, high=35, judged=20, reviews=reviews, parts=parts
+    )
+    page = show(records, codebook=book)
+    expect(page.locator("#priorities")).to_contain_text("checked: about 27 (21\u201335)")
+    expect(page.locator("#lead")).to_contain_text("90% interval: 21 to 35")

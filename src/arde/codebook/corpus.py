@@ -1,5 +1,6 @@
 """A file's distinct segments, and who said each."""
 
+import hashlib
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -21,6 +22,12 @@ class Corpus:
     def weights(self) -> Array:
         """Return each segment's number of reviews."""
         return np.array([len(own) for own in self.authors])
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Return what tells these reviews from others, masked or not and in any order."""
+        texts = list(dict.fromkeys(segment.phrase.text for segment in self.segments))
+        return hashlib.blake2b(ascii((self.reviews, texts)).encode(), digest_size=8).hexdigest()
 
     def phrases(self, indices: Iterable[int]) -> list[Phrase]:
         return [self.segments[index].phrase for index in indices]

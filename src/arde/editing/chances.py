@@ -29,9 +29,9 @@ def staying(closeness: Array) -> Array:
     return _logistic(6 * closeness - 4)
 
 
-def same_problem(closeness: Array) -> Array:
-    """Return the chance that two problems with centres so close are one."""
-    return _logistic(9 * closeness - 7.8)
+def same_problem(closeness: Array, smaller: Array) -> Array:
+    """Return the chance that two problems with centres so close are one. Large ones seldom are."""
+    return _logistic(7 * closeness - 0.5 * _size(smaller) - 5.3)
 
 
 def one_fault(states_fault: Array, sizes: Array) -> Array:

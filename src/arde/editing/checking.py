@@ -79,7 +79,7 @@ def record_check(
         low=estimate.low,
         high=estimate.high,
         judged=len(answers),
-        reviews=feedback.fingerprint,
+        reviews=feedback.corpus.fingerprint,
         parts=book.parts(sample.id),
     )
     return estimate

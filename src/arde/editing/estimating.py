@@ -23,11 +23,11 @@ class _Prior(NamedTuple):
 _PRIORS: dict[StratumName, _Prior] = {
     "pinned": _Prior(1.5, 1.4, 0),
     "member": _Prior(0.8, 1.2, 0),
-    "near": _Prior(-0.9, 0.6, 1.0),
-    "farther": _Prior(-2.4, 0.6, 1.0),
+    "near": _Prior(-0.9, 0.7, 1.0),
+    "farther": _Prior(-2.4, 0.7, 1.0),
 }
 # Those who have the problem but are in no stratum, for each who is in one: a log-normal ratio.
-_BEYOND, _BEYOND_SPREAD = 0.15, 1.0
+_BEYOND, _BEYOND_SPREAD = 0.17, 1.1
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,14 @@ from arde.editing.suggestion import HANDFUL, Suggestion, key_of
 from arde.editing.survey import Survey
 
 _LEAST_SAME, _LEAST_DOUBT = 0.05, 0.3
-_MERGE_GAIN, _DROP_GAIN = 0.5, 0.15  # for each review of the smaller problem, or the dropped one
+_MERGE_GAIN, _DROP_GAIN = 0.6, 0.15  # for each review of the smaller problem, or the dropped one
 
 
 def merges(survey: Survey) -> Iterator[Suggestion]:
     if not survey.problems:
         return
     fault = np.array([centre.fault for centre in survey.centres])
-    same = np.triu(chances.same_problem(fault @ fault.T), 1)
+    same = np.triu(chances.same_problem(fault @ fault.T, survey.sizes), 1)
     for first, second in np.argwhere(same >= _LEAST_SAME):
         if survey.refused("merge", survey.problems[first].id, survey.problems[second].id) is None:
             worth = float(same[first, second] * _MERGE_GAIN * survey.sizes[second])

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 from arde.codebook.book import Codebook
 
 Kind = Literal["merge", "doubtful", "unplaced", "drop"]
-HANDFUL = 5  # quotes
+HANDFUL = 6  # quotes
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,6 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -78,12 +77,6 @@ class Feedback:
 
     def __len__(self) -> int:
         return len(self.rows)
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """Return what these reviews share with themselves in any order, and with no others."""
-        each = sorted(_fingerprint(mask(clean(text.text))) for text in self.texts)
-        return hashlib.blake2b(b"".join(each), digest_size=8).hexdigest()
 
     def cells(self, column: str | None) -> list[str]:
         """Return each review's cell in the group, date or rating column. None gives blanks."""

@@ -88,7 +88,10 @@ def count_subjects(
             made = subject(id, problem.name, REQUEST if problem.request else COMPLAINT)
             made.theme = themes[book.theme_of(id)]
             check = problem.checked
-            if check and (check.reviews, check.parts) == (feedback.fingerprint, book.parts(id)):
+            if check and (check.reviews, check.parts) == (
+                feedback.corpus.fingerprint,
+                book.parts(id),
+            ):
                 made.checked = Checked(check.count, check.low, check.high, check.judged)
             (requests if problem.request else made.theme.problems).append(made)
     for id, theme in themes.items():

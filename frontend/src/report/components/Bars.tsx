@@ -27,6 +27,7 @@ function DivergingBars({ lines, first }: { lines: readonly Line[]; first: number
     const tags = [
       subject.general && "general",
       subject.suggested && `suggested ${subject.kind}`,
+      subject.checked && "checked",
       subjectAt(data, subject.theme)?.name,
     ];
     return (

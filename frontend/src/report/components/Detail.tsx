@@ -6,6 +6,7 @@ import { listing } from "../model/quotes";
 import { commonest } from "../model/selection";
 import { story } from "../model/story";
 import { filterWords, NO_DETAIL } from "../model/view";
+import { CheckWords } from "./checks";
 import { GroupTable } from "./groups";
 import { CountLine, PrintedChoice, ViewMenu, ViewSearch } from "./parts";
 import { QuoteList } from "./QuoteList";
@@ -55,6 +56,7 @@ export function Detail({ subject }: { subject: Subject }) {
             (kind) => `${selection.outOf(line[kind])} ${VERBS[kind]}. `,
           )}
         </p>
+        <CheckWords subject={subject} />
         <p>{story(selection, subject)}</p>
         {commonest(problems, "complaints").map((problem) => (
           <CountLine

@@ -11,6 +11,7 @@ import { clauseOf, listing } from "../model/quotes";
 import type { Line } from "../model/selection";
 import { largest } from "../model/statistics";
 import { story } from "../model/story";
+import { CheckBadge, CheckWords } from "./checks";
 import { EffectsNote, SubjectLink } from "./parts";
 
 const WHOLE_FILE = "From all reviews, whatever the filters.";
@@ -36,6 +37,7 @@ export function Lead() {
             <b>{selection.outOf(worst.complaints)}</b> complain of it.{" "}
             {story(selection, worst.subject)}
           </p>
+          <CheckWords subject={worst.subject} />
         </>
       ) : complaining ? (
         <>
@@ -70,7 +72,7 @@ function Priority({ line, rank, most }: { line: Line; rank: number; most: number
       <div>
         <SubjectLink subject={subject} />{" "}
         {change && <Badge tone={change === "fell" ? "positive" : "negative"}>{change}</Badge>}{" "}
-        {subject.suggested && <Badge>suggested</Badge>}
+        {subject.suggested && <Badge>suggested</Badge>} <CheckBadge subject={subject} />
         <small>{joined([theme !== subject.name && theme, subject.effectWords], " · ")}</small>
       </div>
       <div class="reach">

@@ -15,6 +15,8 @@ export interface SubjectContent extends Record<Kind, Steps> {
   general?: boolean;
   other?: boolean;
   suggested?: boolean;
+  /** Its reviews in the whole file, with a 90% interval, from quotes that an analyst judged. */
+  checked?: { count: number; low: number; high: number; judged: number } | null;
   /** Its place in "What to fix", from 1. */
   rank?: number | null;
   /** What each complaint counts for in that ranking. */
