@@ -13,6 +13,7 @@ from arde.insights.subjects import Subject
 
 _MOST_MEMBERS = 200  # enough for a centre
 _TOPIC_WEIGHT = 0.3
+_GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly between 0 and 1
 
 
 def counted(subject: Subject, study: Study) -> Array:
@@ -26,8 +27,10 @@ def faulting(study: Study) -> Array:
 
 
 def segments_in(study: Study, findings: Array, most: int) -> Array:
-    feedback = study.feedback
-    return feedback.corpus.sample(np.unique(feedback.findings.segment[findings]), most)
+    """Return a sample that favours repeated ones. No text is read, as each edit waits for it."""
+    segments = np.unique(study.feedback.findings.segment[findings])
+    draws = (segments + 1) * _GOLDEN % 1 / study.feedback.corpus.weights[segments]
+    return np.sort(segments[np.argsort(draws, kind="stable")[:most]])
 
 
 @dataclass(frozen=True)

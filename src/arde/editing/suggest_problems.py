@@ -9,7 +9,7 @@ from arde.editing.suggestion import HANDFUL, Suggestion, key_of
 from arde.editing.survey import Survey
 
 _LEAST_SAME, _LEAST_DOUBT = 0.05, 0.3
-_MERGE_GAIN, _DROP_GAIN = 0.6, 0.15  # for each review of the smaller problem, or the dropped one
+_MERGE_GAIN, _DROP_GAIN = 0.7, 0.15  # for each review of the smaller problem, or the dropped one
 
 
 def merges(survey: Survey) -> Iterator[Suggestion]:

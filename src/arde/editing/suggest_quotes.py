@@ -14,9 +14,8 @@ from arde.editing.survey import SET_ASIDE, Survey
 from arde.insights.feedback import Feedback
 
 _LEAST_CHANCE, _DOUBTFUL = 0.03, 0.3
-_LEAVE_GAIN = 0.35  # a wrong member costs less than a missing one, as F1 has it
-_MOVE_COST = 0.7  # of taking a quote from a problem that it belongs in as well
-_USUAL_YES, _USUAL_ANSWERS = 0.3, 10
+_LEAVE_GAIN = 0.4  # a wrong member costs less than a missing one, as F1 has it
+_USUAL_YES, _USUAL_ANSWERS = 0.3, 10  # a share of quotes, and how many answers it counts for
 
 
 def joins(survey: Survey) -> Iterator[Suggestion]:
@@ -25,7 +24,7 @@ def joins(survey: Survey) -> Iterator[Suggestion]:
     owners = survey.owners[placed]
     loose = 1.0 * (~survey.pinned & (survey.owners != SET_ASIDE))
     settled = chances.staying(survey.closeness[placed, owners]) * survey.soundness[owners]
-    loose[placed] *= 1 - _MOVE_COST * settled
+    loose[placed] *= 1 - settled
     gains = chances.joining(survey.closeness, survey.words, survey.sizes) * loose[:, None]
     for place, subject in enumerate(survey.problems):
         rows = np.flatnonzero(gains[:, place] >= _LEAST_CHANCE)

@@ -38,7 +38,8 @@ class Suggestion:
 
 
 def text_mark(text: str) -> str:
-    return f"{zlib.crc32(text.casefold().encode(errors='replace')):08x}"
+    """Return a short stand-in for a clause, the same in any letter case or end punctuation."""
+    return f"{zlib.crc32(text.casefold().strip(' .,!?').encode(errors='replace')):08x}"
 
 
 def key_of(kind: Kind, problems: Iterable[str], marks: Iterable[str] = ()) -> str:

@@ -7,7 +7,6 @@ import numpy as np
 
 from arde.codebook.embeddings import Embeddings
 from arde.codebook.encoder import Vectors
-from arde.codebook.segments import pin_key
 from arde.core.types import Array
 from arde.editing import chances
 from arde.editing.closeness import Centre, closeness, counted, faulting, segments_in
@@ -75,11 +74,10 @@ class Survey:
 
     def distinct(self, rows: Array) -> Array:
         """Return the first handful that differ in review and in clause."""
-        feedback, chosen = self.study.feedback, list[int]()
+        chosen: list[int] = []
         seen: set[int | str] = set()
         for row in rows:
-            finding = self.findings[row]
-            own = {int(feedback.findings.review[finding]), pin_key(feedback.clause(finding))}
+            own = {self.reviews[row], self.marks[row]}
             if seen.isdisjoint(own):
                 seen |= own
                 chosen.append(row)
