@@ -39,7 +39,8 @@ def name_of(corpus: Corpus, segments: Array, embeddings: Embeddings, taken: Set[
     phrases, weights = corpus.phrases(sample), corpus.weights[sample]
     vocabulary = set().union(*(stems(phrase.text) for phrase in phrases))
     typical = next(iter(examples_of(corpus, sample, embeddings)), "")
-    names = true_names(phrases, weights, vocabulary, embeddings, DEFAULT, DEFAULT.name_share) or [
+    found = true_names(phrases, weights, vocabulary, embeddings, DEFAULT)
+    names = [name for name, chance in found.items() if chance >= DEFAULT.name_chance] or [
         modest_name(phrases, weights, DEFAULT) or f"such as “{excerpt(typical, _MAX_QUOTED)}”"
     ]
     numbered = (f"{names[0]} ({number})" for number in count(2))
