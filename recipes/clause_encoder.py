@@ -2,6 +2,7 @@
 
 import argparse
 import time
+from copy import deepcopy
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from arde.graphs.quantise import Precision, with_weights
 from arde.models.graph import trace
 
 EPOCHS = 3
+FINISHING_SHARE = 0.6  # of the last epoch's change. All of it costs accuracy on real clauses.
 
 
 def export(network, folder):
@@ -76,8 +78,11 @@ def main():
     names = {fault.name for trade in training if not trade.written for fault in trade.faults}
     named, show = name_vectors(network, names), partial(show_development, development=development)
     train(network, main_plan(training, given.epochs), named, given.checkpoint, show)
+    before = deepcopy(network.faults.state_dict())
     finishing = given.checkpoint.with_stem(f"{given.checkpoint.stem}-finishing")
     train(network, finishing_plan(training), named, finishing, show, rate=0.6)
+    after = network.faults.state_dict()
+    network.faults.load_state_dict({k: before[k].lerp(after[k], FINISHING_SHARE) for k in after})
     export(network, given.output)
 
 
