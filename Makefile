@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-install test-spark test-frontend frontend format accurate model fast multilingual clauses benchmark
+.PHONY: demo app test test-install test-spark test-frontend frontend format accurate model fast multilingual clauses benchmark
 
 demo: .venv/base
 	$(BIN)/arde analyze examples/reviews.csv --by product -o out/results.xlsx --report out/report.html
+
+app: .venv/base
+	$(BIN)/arde app
 
 test: .venv/dev
 	$(BIN)/ruff check .
@@ -20,6 +23,7 @@ test-install:
 	.venv-base/bin/arde analyze examples/reviews.csv --topics examples/topics.toml \
 		-o .venv-base/results.xlsx --report .venv-base/report.html
 	.venv-base/bin/arde report .venv-base/results.xlsx
+	.venv-base/bin/python -c "import arde.app.web, platformdirs, uvicorn"
 	! .venv-base/bin/pip show --quiet torch
 	.venv-base/bin/python .ci/wheels.py
 
@@ -74,6 +78,7 @@ benchmark: .venv/dev
 	$(BIN)/python benchmarks/themes.py fabsa
 	$(BIN)/python benchmarks/themes.py patients
 	$(BIN)/python benchmarks/insights.py
+	$(BIN)/python benchmarks/app.py
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("arde needs Python 3.11 or later: make PYTHON=python3.11")'

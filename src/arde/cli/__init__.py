@@ -19,6 +19,7 @@ from arde.core.files import ProtectedFileError
 
 # Each is a function in the module of the same name.
 _COMMANDS = (
+    "app",
     "analyze",
     "insights",
     "report",

@@ -17,7 +17,7 @@ from arde.codebook.theme_classifier import ThemeClassifier
 from arde.codebook.theme_matching import NONE, ThemeMatcher
 from arde.core.types import Array
 
-_CHUNK = 4096
+CHUNK = 4096
 
 
 class Code(NamedTuple):
@@ -88,21 +88,33 @@ def assign(
     prototypes: Prototypes, segments: Sequence[Segment], embeddings: Embeddings
 ) -> list[Code]:
     """Return each segment's code, which depends on no other segment."""
-    codes = []
-    for start in range(0, len(segments), _CHUNK):
-        part = segments[start : start + _CHUNK]
-        themes = _themes(prototypes, part, embeddings)
-        own = [id if id != OTHER and prototypes.book.themes[id].is_own else OTHER for id in themes]
-        problems = _problems(prototypes, part, own, embeddings)
-        for segment, theme, own_theme, (problem, pinned) in zip(
-            part, themes, own, problems, strict=True
-        ):
-            code = Code(theme, problem, segment.kind, False, own_theme, pinned)
-            codes.append(_resolved(prototypes.book, code))
+    codes: list[Code] = []
+    for start in range(0, len(segments), CHUNK):
+        part = segments[start : start + CHUNK]
+        themes = match_themes(prototypes, part, embeddings)
+        matched = match_problems(prototypes, part, themes, embeddings)
+        codes += (resolved(prototypes.book, code) for code in matched)
     return codes
 
 
-def _themes(
+def match_problems(
+    prototypes: Prototypes,
+    segments: Sequence[Segment],
+    themes: Sequence[str],
+    embeddings: Embeddings,
+) -> list[Code]:
+    """Return each segment's code before merges and ignoring, given its theme."""
+    own = [id if id != OTHER and prototypes.book.themes[id].is_own else OTHER for id in themes]
+    problems = _problems(prototypes, segments, own, embeddings)
+    return [
+        Code(theme, problem, segment.kind, False, own_theme, pinned)
+        for segment, theme, own_theme, (problem, pinned) in zip(
+            segments, themes, own, problems, strict=True
+        )
+    ]
+
+
+def match_themes(
     prototypes: Prototypes, segments: Sequence[Segment], embeddings: Embeddings
 ) -> list[str]:
     stored = {theme.topic: id for id, theme in prototypes.book.themes.items() if theme.topic}
@@ -135,7 +147,7 @@ def _problems(
         shown = {id: place for place, id in enumerate(prototypes.book.coding.problems)}
         fits = eligible[:, None] & np.stack(
             [
-                (scores[:, i] >= _least_score(p, config))
+                (scores[:, i] >= least_score(p, config))
                 & (own == p.within if p.within else True)
                 & (offered <= shown.get(id, np.inf))  # a model that could choose it has not
                 & (not p.split_from)
@@ -165,13 +177,13 @@ def _problems(
     return found
 
 
-def _least_score(problem: Problem, config: Config) -> float:
+def least_score(problem: Problem, config: Config) -> float:
     if problem.threshold is not None:
         return problem.threshold
     return config.join_described if problem.definition else config.join_problem
 
 
-def _resolved(book: Codebook, code: Code) -> Code:
+def resolved(book: Codebook, code: Code) -> Code:
     """Return the code after merges and ignoring. A problem brings its findings to its theme."""
     theme = code.theme if code.theme == OTHER else book.root(code.theme)
     problem, kind, ignored = code.problem and book.root(code.problem), code.kind, False

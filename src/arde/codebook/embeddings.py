@@ -30,10 +30,21 @@ class Embeddings:
             for start in range(0, len(new), _STEP):
                 part = new[start : start + _STEP]
                 rows = (pool.map if workers > 1 else map)(self._encode, part)
-                self._rows.update(zip(part, rows, strict=True))
-                self._by_text.update((" ".join(phrase.text.split()), phrase) for phrase in part)
+                self.restore(part, list(rows))
                 if progress:
                     progress((start + len(part)) / len(new))
+
+    def phrases(self) -> list[Phrase]:
+        """Return those that have a vector, in the order in which they got it."""
+        return list(self._rows)
+
+    def stored(self, phrases: Sequence[Phrase]) -> Array:
+        """Return rows that `restore` takes, under the same encoder and subjects."""
+        return np.array([self._rows[phrase] for phrase in phrases])
+
+    def restore(self, phrases: Sequence[Phrase], rows: Iterable[Array]) -> None:
+        self._rows.update(zip(phrases, rows, strict=True))
+        self._by_text.update((" ".join(phrase.text.split()), phrase) for phrase in phrases)
 
     def add_texts(self, texts: Iterable[str]) -> None:
         self.add(map(phrase_of_text, texts))

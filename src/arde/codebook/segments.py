@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from arde.core.record import FindingRecord
@@ -14,6 +15,7 @@ MAX_CHARS = 400  # of one clause
 PRAISE, COMPLAINT, REQUEST = 1, 2, 4  # the bits of a finding's kind
 _KINDS = {Sentiment.POSITIVE: PRAISE, Sentiment.NEGATIVE: COMPLAINT, Sentiment.NEUTRAL: 0}
 _PIN_CHARS = 200  # less than a quote keeps, so that a shortened quote still finds its clause
+_REMEMBERED = 1 << 15  # texts: masking is slow, and a codebook's are read again after each edit
 _BETWEEN_ITEMS = re.compile(r"\s*(?:,?\s*(?:and|or|&|/)|,)\s*(?:the\s+)?", re.IGNORECASE)
 _UNREAD = re.compile(rf"(?<!\w)@\w+|https?://\S+|{MASK}+")
 
@@ -52,6 +54,7 @@ def example_text(text: str) -> str:
     return " ".join(_blanked(mask(clean(text))[:MAX_CHARS]).split())
 
 
+@lru_cache(_REMEMBERED)
 def phrase_of_text(text: str) -> Phrase:
     return Phrase(example_text(text))
 
@@ -71,6 +74,7 @@ def without_words(phrase: Phrase, words: Sequence[str]) -> Phrase:
     return phrase._replace(text=text) if re.search(r"\w", text) else phrase
 
 
+@lru_cache(_REMEMBERED)
 def pin_key(clause: str) -> str:
     """Return what a clause shares with itself masked, or in another case or punctuation."""
     text = mask(clean(clause)).casefold()

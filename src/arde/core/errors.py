@@ -1,6 +1,7 @@
 """The error that users see."""
 
 import importlib.util
+from collections.abc import Sequence
 
 _EXTRA_MODULES = {
     "train": ("torch", "transformers", "matplotlib"),
@@ -21,6 +22,14 @@ _EXTRA_MODULES = {
 
 class ArdeError(Exception):
     """Bad input or set-up. The message gives the value, the cause and the remedy."""
+
+
+class UnsettledError(ArdeError):
+    """The user has to choose a setting's value, such as one of `choices`."""
+
+    def __init__(self, message: str, choices: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.choices = list(choices)
 
 
 def require_extra(extra: str, purpose: str) -> None:

@@ -1,8 +1,11 @@
 """Parting a problem in two. The two have its findings between them, and no other changes."""
 
+from collections.abc import Sequence
+from typing import Protocol
+
 import numpy as np
 
-from arde.codebook.assign import Prototypes, assign, boundary
+from arde.codebook.assign import Code, Prototypes, assign, boundary
 from arde.codebook.book import Codebook
 from arde.codebook.clustering import members_of
 from arde.codebook.corpus import Corpus
@@ -11,12 +14,22 @@ from arde.codebook.entries import Problem
 from arde.core.errors import ArdeError
 from arde.core.types import Array
 from arde.editing.naming import examples_of, name_of, names_in
-from arde.insights.study import Study
+from arde.insights.feedback import Feedback
 
 _MAX_CLUSTERED = 2000
 
 
-def split(book: Codebook, study: Study, embeddings: Embeddings, id: str) -> list[str]:
+class Coded(Protocol):
+    """All that a split needs of a study, so that the app need not measure one first."""
+
+    @property
+    def feedback(self) -> Feedback: ...
+
+    @property
+    def codes(self) -> Sequence[Code]: ...
+
+
+def split(book: Codebook, study: Coded, embeddings: Embeddings, id: str) -> list[str]:
     """Edit the book, and return the two ids. The first is the problem's own.
 
     A merged problem gives back the part that differs most. Any other is divided by meaning.

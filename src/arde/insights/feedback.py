@@ -4,7 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -124,6 +124,23 @@ def read_feedback(records: Iterable[Record], settings: Settings) -> Feedback:
     return reader.finish(sample[0][0])
 
 
+def sorted_corpus(
+    findings: Findings, segments: Sequence[Segment], reviews: int
+) -> tuple[Findings, Corpus]:
+    """Return the corpus of the segments that the findings point to, and them pointing into it."""
+    distinct: list[Segment] = []
+    places = np.zeros(len(segments), dtype=np.int32)
+    for index in sorted(np.unique(findings.segment).tolist(), key=segments.__getitem__):
+        if not distinct or segments[index] != distinct[-1]:
+            distinct.append(segments[index])
+        places[index] = len(distinct) - 1
+    findings = findings._replace(segment=places[findings.segment])
+    pairs = np.unique(findings.segment.astype(np.int64) << 32 | findings.review)
+    authors = pairs.astype(np.int32)
+    starts = np.searchsorted(pairs >> 32, np.arange(len(distinct) + 1)).tolist()
+    return findings, Corpus(distinct, [authors[a:b] for a, b in pairwise(starts)], reviews)
+
+
 class _Reader:
     def __init__(self, settings: Settings, people: People) -> None:
         self._settings = settings
@@ -210,12 +227,9 @@ class _Reader:
 
     def finish(self, first: Record) -> Feedback:
         table = np.array(self._found, dtype=np.int32).reshape(-1, len(Findings._fields))
-        findings, segments = Findings(*table.T), sorted(self._segments)
-        places = np.argsort([self._segments[segment] for segment in segments]).astype(np.int32)
-        findings = findings._replace(segment=places[findings.segment])
-        pairs = np.unique(np.stack([findings.segment, findings.review]), axis=1)
-        authors = np.split(pairs[1], np.searchsorted(pairs[0], range(1, len(segments))))
-        has_topics = any(segment.topic for segment in segments)
+        has_topics = any(segment.topic for segment in self._segments)
+        segments = [_marked(segment, has_topics) for segment in self._segments]
+        findings, corpus = sorted_corpus(Findings(*table.T), segments, len(self._rows))
         return Feedback(
             settings=self._settings.scaled(self._tally) if self._tally else self._settings,
             model=first.model,
@@ -230,11 +244,7 @@ class _Reader:
             silent=self._silent,
             texts=self._texts,
             findings=findings,
-            corpus=Corpus(
-                [_marked(segment, has_topics) for segment in segments],
-                authors[: len(segments)],
-                len(self._rows),
-            ),
+            corpus=corpus,
             has_topics=has_topics,
             people=self._people,
             decisions=self._decisions,

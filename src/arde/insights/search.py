@@ -34,17 +34,23 @@ def check_query(query: object) -> str:
 
 def search_study(study: Study, query: str) -> schema.Search:
     """Return the exact matches, and the near ones among the other reviews."""
+    return search_findings(study, query)[0]
+
+
+def search_findings(study: Study, query: str) -> tuple[schema.Search, Array, Array]:
+    """Return a search, and the findings in its exact and in its near matches."""
     query = check_query(query)
     exact, in_exact = _exact(study, query)
     near, in_near = _near(study, query, exact)
     is_hidden = not (exact or study.feedback.settings.keep_personal_data)
-    return schema.Search(
+    search = schema.Search(
         query=query,
         reviews=len(study.feedback),
         exact=_matches(study, exact, in_exact),
         near=_matches(study, near, in_near),
         notes=[_MASKED] * is_hidden + study.row_notes,
     )
+    return search, in_exact, in_near
 
 
 def _exact(study: Study, query: str) -> tuple[dict[int, _Match], Array]:

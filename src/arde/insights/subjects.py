@@ -44,6 +44,14 @@ class Subject:
         return (self.theme.name, self.name) if self.theme else (self.name, None)
 
 
+def valid_check(book: Codebook, id: str, feedback: Feedback) -> Checked | None:
+    """Return a problem's checked count, if it is of these reviews and of the same parts."""
+    check = book.problems[id].checked
+    if check and (check.reviews, check.parts) == (feedback.corpus.fingerprint, book.parts(id)):
+        return Checked(check.count, check.low, check.high, check.judged)
+    return None
+
+
 def count_subjects(
     feedback: Feedback,
     book: Codebook,
@@ -87,12 +95,7 @@ def count_subjects(
         if not (problem.merged_into or problem.ignore) and book.theme_of(id) in themes:
             made = subject(id, problem.name, REQUEST if problem.request else COMPLAINT)
             made.theme = themes[book.theme_of(id)]
-            check = problem.checked
-            if check and (check.reviews, check.parts) == (
-                feedback.corpus.fingerprint,
-                book.parts(id),
-            ):
-                made.checked = Checked(check.count, check.low, check.high, check.judged)
+            made.checked = valid_check(book, id, feedback)
             (requests if problem.request else made.theme.problems).append(made)
     for id, theme in themes.items():
         theme.general = entries[id].general

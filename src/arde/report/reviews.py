@@ -37,6 +37,7 @@ def sampled_reviews(
     quoted = {int(findings.review[finding]) for _, finding in typical}
     unexplained = set(study.unexplained.tolist())
     first_text = np.searchsorted([t.review for t in feedback.texts], np.arange(len(feedback) + 1))
+    narrow = len(study.themes) + len(study.problems) + len(study.requests)
     sample = Sample(TEXT_BYTES)
     for review in sorted(range(len(feedback)), key=lambda review: review not in quoted):
         text, placed = _joined(feedback, range(first_text[review], first_text[review + 1]))
@@ -50,7 +51,6 @@ def sampled_reviews(
             for f, span in placed.items()
         ]
         # Reviews are kept for the rarest thing that they say: later subjects are the narrower.
-        narrow = len(study.themes) + len(study.problems) + len(study.requests)
         about = max((s for f in placed for s in subjects[f] if s < narrow), default=None)
         stratum = about, study.groups.of_review[review], review in unexplained
         item = [review, int(feedback.rows[review]), text, found]

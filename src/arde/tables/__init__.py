@@ -36,7 +36,7 @@ _READERS = {
     TextFormat.JSONL: read_json_lines,
 }
 _BUFFER_BYTES = 1 << 25  # the encoding is judged from one buffer
-_WORKBOOK_MARKS = (ZIP_MARK, b"\xd0\xcf\x11\xe0")
+WORKBOOK_MARKS = (ZIP_MARK, b"\xd0\xcf\x11\xe0")
 _PARQUET_MARK = b"PAR1\x15"
 
 
@@ -70,7 +70,7 @@ def open_source(source: Source, options: ReadOptions) -> Iterator[Table]:
         head, suffix = binary.peek()[:8], path.suffix.lower()
         if not head:
             raise ArdeError(f"{name} is empty. Give at least one review.")
-        is_workbook = head.startswith(_WORKBOOK_MARKS)
+        is_workbook = head.startswith(WORKBOOK_MARKS)
         is_parquet = head.startswith(_PARQUET_MARK) or suffix == ".parquet"
         if (is_workbook or is_parquet or head.startswith(GZIP_MARK)) and not path.is_file():
             raise ArdeError(

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 GZIP_MARK = b"\x1f\x8b"
 ZIP_MARK = b"PK\x03\x04"
-_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".parquet")
 _DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError)
 
@@ -90,7 +90,7 @@ def _unzip(path: Path, source: Source, folder: Path) -> list[Source]:
         files = {PurePosixPath(m.filename): m for m in archive.infolist() if not m.is_dir()}
         # macOS adds a hidden twin of every file.
         shown = sorted(name for name in files if not name.name.startswith((".", "~$")))
-        tables = [n for n in shown if n.suffix.lower() in _TABLE_SUFFIXES + _WORKBOOK_SUFFIXES]
+        tables = [n for n in shown if n.suffix.lower() in _TABLE_SUFFIXES + WORKBOOK_SUFFIXES]
         tables = tables or [name for name in shown if name.suffix.lower() in (".txt", "")]
         if not tables:
             raise ArdeError(f"{source.name} holds no table. Give a CSV, JSON or xlsx file.")

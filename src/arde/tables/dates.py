@@ -94,6 +94,7 @@ def _parser() -> "parser":
     return parser(Words())
 
 
+@lru_cache(maxsize=1 << 14)  # many times of day share a date
 def _parse(text: str, day_first: bool) -> date | None:
     try:
         day = _parser().parse(text, datetime.min, ignoretz=True, dayfirst=day_first).date()

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from arde.core.errors import ArdeError, shorten
+from arde.core.errors import ArdeError, UnsettledError, shorten
 from arde.core.record import Cells
 from arde.tables.rating_words import strength_of, tone_of
 from arde.tables.ratings import CODES, Mark, asks_for_verdict, is_unrated, read_mark
@@ -68,10 +68,11 @@ class _Marks:
         return sum(n * tone for (mark, tone), n in self.toned.items() if mark.number == number)
 
     def doubt(self, cause: str, *scales: str) -> ArdeError:
-        return ArdeError(
+        return UnsettledError(
             f"The scale of the ratings in {shorten(self.column)} is in doubt: {cause}. Give "
             f"--rating-scale the worst rating and then the best, such as {' or '.join(scales)}. "
-            f"If these are not ratings, give it {NO_SCALE}."
+            f"If these are not ratings, give it {NO_SCALE}.",
+            scales,
         )
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from arde.core.errors import ArdeError, shorten
+from arde.core.errors import UnsettledError, shorten
 from arde.core.record import Cells
 
 SAMPLE_ROWS = 500
@@ -64,9 +64,12 @@ def find_column(columns: Sequence[str], wanted: str, source: str, flag: str) -> 
     matches = [column for column in columns if name_key(column) == name_key(wanted)]
     if len(matches) == 1:
         return matches[0]
-    raise ArdeError(
+    raise UnsettledError(
         f"{source} has no column {shorten(wanted)}. "
-        + (f"Give {flag} one of: {list_names(matches or columns)}." if columns else f"Drop {flag}.")
+        + (
+            f"Give {flag} one of: {list_names(matches or columns)}." if columns else f"Drop {flag}."
+        ),
+        columns,
     )
 
 

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from arde.core.errors import ArdeError
+from arde.core.errors import ArdeError, UnsettledError
 from arde.core.record import Cells
 from arde.tables import names
 from arde.tables.answers import is_answer
@@ -140,12 +140,14 @@ def choose_text_columns(
 
 def _unsettled(source: str, candidates: list[str], columns: Sequence[str]) -> ArdeError:
     if not candidates:
-        return ArdeError(
+        return UnsettledError(
             f"In {source}, no column seems to hold the reviews: {list_names(columns)}. "
-            "Choose one with --text-column."
+            "Choose one with --text-column.",
+            columns,
         )
     flags = " ".join(f"--text-column {shlex.quote(name[:200])}" for name in candidates[:2])
-    return ArdeError(
+    return UnsettledError(
         f"In {source}, more than one column could hold the reviews: {list_names(candidates)}. "
-        f"Choose one with --text-column. To analyse several, repeat it: {flags}"
+        f"Choose one with --text-column. To analyse several, repeat it: {flags}",
+        candidates,
     )

@@ -48,6 +48,7 @@ class Job:
     title: str | None = None
     codebook: Path | None = None
     summarise: bool = True  # study the records even if no file needs that
+    coded: bool = True  # study them to give the results their themes and problems
     keep: Sequence[Path] = ()  # further inputs, which no output may replace
     force: bool = False  # replace files that are edited, read-only or not ours
     coder: CoderSettings | None = None
@@ -74,7 +75,7 @@ class Job:
 
     @property
     def wants_study(self) -> bool:
-        return self.needs_study or self.summarise or self.results is not None
+        return self.needs_study or self.summarise or (self.coded and self.results is not None)
 
 
 class Outcome(NamedTuple):
@@ -171,6 +172,13 @@ def _conclude(
         study = study_of(records, job.settings, monitor)
     monitor.tell(Stage.WRITING)
     _check_outputs(job)  # again, as a file may have been edited during a long run
+    write_outputs(job, records, study, inputs)
+    return study
+
+
+def write_outputs(
+    job: Job, records: Iterable[Record], study: "Study | None", inputs: Inputs | None = None
+) -> None:
     if job.results:
         columns = inputs.columns if inputs else _columns_of(records)
         text_column = inputs.text_columns[0] if inputs else PLAIN_COLUMN
@@ -183,7 +191,6 @@ def _conclude(
             write_proposal(path, study.book)
     for path in job.outputs:
         log.info("Wrote %s", path)
-    return study
 
 
 def _columns_of(records: Iterable[Record]) -> list[str]:

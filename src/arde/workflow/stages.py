@@ -40,26 +40,37 @@ def study_of(
 
 def embed(feedback: Feedback, book: Codebook, monitor: Monitor) -> Embeddings:
     """Return the findings' vectors. They serve for any edit of the codebook but its `subjects`."""
+    embeddings = embeddings_for(feedback, book)
+    phrases = (segment.phrase for segment in feedback.corpus.segments)
+    embeddings.add(phrases, partial(monitor.tell, Stage.EMBEDDING))
+    return embeddings
+
+
+def embeddings_for(feedback: Feedback, book: Codebook) -> Embeddings:
+    """Return the encoder for these findings, with no vector yet."""
     foreign = feedback.not_english > _FOREIGN_SHARE * len(feedback) * (
         feedback.model != MULTILINGUAL_MODEL
     )
     subjects = book.options.subjects
     if not (subjects or book.themes or book.problems):
         subjects = find_subjects([text.text for text in feedback.texts])
-    embeddings = Embeddings(encoder_for(foreign), subjects, feedback.settings.threads)
-    phrases = (segment.phrase for segment in feedback.corpus.segments)
-    embeddings.add(phrases, partial(monitor.tell, Stage.EMBEDDING))
-    return embeddings
+    return Embeddings(encoder_for(foreign), subjects, feedback.settings.threads)
+
+
+def proposal(
+    given: Codebook, feedback: Feedback, embeddings: Embeddings, config: Config = DEFAULT
+) -> Codebook:
+    """Return a copy of a codebook, with what it lacks for these findings."""
+    with one_thread():
+        corpus = for_proposing(feedback.corpus, given, feedback.keys)
+        return propose(given, corpus, embeddings, config)
 
 
 def study_with(
     given: Codebook, feedback: Feedback, embeddings: Embeddings, config: Config = DEFAULT
 ) -> Study:
     """Return the study under a codebook, to which a copy adds what it lacks."""
-    with one_thread():
-        book = propose(
-            given, for_proposing(feedback.corpus, given, feedback.keys), embeddings, config
-        )
+    book = proposal(given, feedback, embeddings, config)
     known = {*given.themes, *given.problems, *(id for id, t in book.themes.items() if t.is_own)}
     suggested = {*book.themes, *book.problems} - known if known else set()
     return study_under(book, feedback, embeddings, suggested, config)

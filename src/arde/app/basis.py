@@ -1,0 +1,133 @@
+"""What a run leaves, from which the view under any state is quickly made."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import arde
+from arde.analysis.run import name_files
+from arde.app.api import Layout
+from arde.app.corrections import ProjectRecords, Sentiments, correct_feedback
+from arde.app.packing import pack, unpack
+from arde.app.state import State
+from arde.app.store import Store, StoredFile, text_key
+from arde.app.vectors import KeptVectors, encoder_checksum
+from arde.app.view import Latest, View
+from arde.codebook.reassign import Assigner, Matches, matching_key
+from arde.core.files import digest, sha256
+from arde.insights.feedback import Feedback, read_feedback
+from arde.insights.people import find_people, rows_of
+from arde.insights.settings import Settings
+from arde.tables.dates import DateOrder
+from arde.tables.scale import NO_SCALE
+from arde.tables.table import FILE_COLUMN
+
+
+@cache
+def program_key() -> str:
+    """Return a checksum of the code and the encoder, on which every cached figure depends."""
+    sources = sorted(Path(arde.__file__).parent.rglob("*.py"))
+    return digest([encoder_checksum(), *map(sha256, sources)])
+
+
+def is_current(store: Store) -> bool:
+    """Return whether the last run was this program's. If not, another must be made."""
+    return store.has_cached("feedback", program_key())
+
+
+def records_of(
+    store: Store, files: Sequence[StoredFile], layout: Layout, sentiments: Sentiments
+) -> ProjectRecords:
+    columns = layout.date_column, layout.rating_column, layout.group_column
+    return ProjectRecords(store, [file.id for file in files], columns, sentiments)
+
+
+def read_files(
+    store: Store, files: Sequence[StoredFile], layout: Layout, threads: int | None
+) -> tuple[Feedback, Latest | None]:
+    settings = Settings(
+        source=name_files([file.name for file in files]),
+        by=layout.group_column or None,
+        compared=(FILE_COLUMN,),
+        date_column=layout.date_column or None,
+        date_order=layout.date_order and DateOrder(layout.date_order),
+        rating_column=layout.rating_column or None,
+        rating_scale=layout.rating_scale if layout.rating_column else NO_SCALE,
+        keep_personal_data=bool(layout.keep_personal_data),
+        threads=threads,
+    )
+    feedback = read_feedback(records_of(store, files, layout, {}), settings)
+    if not layout.date_column:
+        feedback = replace(feedback, settings=replace(feedback.settings, date_column=None))
+    new = [file for file in files if file.batch == files[-1].batch]
+    if len(new) == len(files):
+        return feedback, None
+    earlier = records_of(store, files[: -len(new)], layout, {})
+    return feedback, _latest(store, feedback, earlier, new)
+
+
+def _latest(
+    store: Store, feedback: Feedback, earlier: ProjectRecords, new: Sequence[StoredFile]
+) -> Latest:
+    """Of a review that two months' files have, either copy may be the one that is counted."""
+    copies = find_people(earlier, feedback.settings).copies
+    displaced = feedback.people.copies - copies
+    texts = Counter(
+        text_key(row[0].text) for place, row in enumerate(rows_of(earlier)) if place in displaced
+    )
+    is_new = feedback.rows >= store.first_row([file.id for file in new])
+    places = {row: place for place, row in enumerate(feedback.rows.tolist()) if is_new[place]}
+    for record in store.records_with_texts(texts):
+        key = text_key(record.text)
+        if texts[key] and record.row in places:
+            is_new[places.pop(record.row)] = False
+            texts[key] -= 1
+    repeated = feedback.counts.copies - len(copies)
+    return Latest(files=[file.name for file in new], is_new=is_new, repeated=repeated)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Basis:
+    store: Store
+    feedback: Feedback  # with no correction
+    latest: Latest | None
+    vectors: KeptVectors
+    assigner: Assigner
+
+    @staticmethod
+    def load(store: Store, state: State) -> "Basis":
+        [stored] = store.cached("feedback", program_key())
+        feedback, latest = unpack(stored, tuple[Feedback, Latest | None])
+        vectors = KeptVectors(store, feedback, state.book)
+        assigner = Assigner(feedback.corpus.segments, vectors.embeddings)
+        for matches in store.cached("matches", program_key() + matching_key(state.book)):
+            assigner.restore(state.book, unpack(matches, Matches))
+        return Basis(
+            store=store, feedback=feedback, latest=latest, vectors=vectors, assigner=assigner
+        )
+
+    def save(self) -> None:
+        self.store.cache("feedback", program_key(), pack((self.feedback, self.latest)))
+
+    def save_matches(self, state: State) -> None:
+        """Store the new vectors, and the matches of the last view, which was of this state."""
+        self.vectors.save()
+        key = program_key() + matching_key(state.book)
+        self.store.cache("matches", key, pack(self.assigner.stored()))
+
+    def view(self, state: State, revision: int, earlier: View | None = None) -> View:
+        if earlier and earlier.state.sentiments == state.sentiments:
+            feedback, corrected = earlier.feedback, earlier.corrected
+        else:
+            feedback, corrected = correct_feedback(self.store, self.feedback, state.sentiments)
+        return View(
+            revision=revision,
+            state=state,
+            feedback=feedback,
+            corrected=corrected,
+            latest=self.latest,
+            vectors=self.vectors,
+            codes=self.assigner.assign(state.book, feedback.corpus.segments),
+        )
