@@ -151,3 +151,30 @@ def test_a_term_is_matched_in_text_without_spaces(nlp, text, term):
 def test_a_clause_holds_both_sentiments_only_if_the_weaker_is_likely(praise, complaint, expected):
     findings = find("Too easy", [], [Clause(0, 8, praise, complaint, 0)], unnamed=True)
     assert [finding.sentiment for finding in findings] == expected
+
+
+@pytest.mark.parametrize(
+    ("before_lambda", "decided", "praise", "complaint", "expected"),
+    [
+        ("neutral", "neutral", 0.9, 0, [("menu", "neutral")]),
+        ("neutral", "neutral", 0, 0.9, [("menu", "negative")]),
+        ("positive", "negative", 0.9, 0, [("menu", "negative")]),
+        ("negative", "positive", 0, 0.9, [("menu", "positive")]),
+        ("positive", "positive", 0, 0.9, [("menu", "positive"), (None, "negative")]),
+        ("negative", "negative", 0.9, 0.9, [("menu", "negative"), (None, "positive")]),
+    ],
+)
+def test_a_clause_with_an_aspect_gives_no_unnamed_finding_but_an_opposite_one(
+    before_lambda, decided, praise, complaint, expected
+):
+    view = {label: float(label == before_lambda) for label in arde.Sentiment}
+    judged = {
+        "sentiment": arde.Sentiment(decided),
+        "confidence": 1,
+        "normal": view,
+        "context": view,
+    }
+    aspect = arde.Aspect(term="menu", start=0, end=4, **judged)
+    findings = find("menu here", [aspect], [Clause(0, 9, praise, complaint, 0)], unnamed=True)
+    assert [(f.aspect and f.aspect.term, f.sentiment) for f in findings] == expected
+    assert findings[0].aspect == aspect

@@ -171,7 +171,7 @@ class Analyzer:
         findings = find(plan.text, aspects, list(_clauses(plan, scores)), unnamed=everything)
         if self.coder:
             findings = self.coder.coded(findings, plan.cleaned)
-        language = language_of(plan.cleaned, self.languages or ())
+        language = language_of(plan.cleaned.lstrip(), self.languages or ())
         return Document(
             text=plan.text,
             aspects=[finding.aspect for finding in findings if finding.aspect],

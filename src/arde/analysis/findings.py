@@ -1,6 +1,7 @@
 """From a text's aspects and judged clauses to its findings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from arde.core.types import Aspect, Clause, Finding, Sentiment, Span
 from arde.text.clauses import clause_of, touching
@@ -15,6 +16,7 @@ def find(
     """Return a finding for each aspect and, with `unnamed`, for each opinion that they leave."""
     spans = [clause.span for clause in clauses]
     said: list[set[Sentiment]] = [set() for _ in clauses]
+    named: list[list[int]] = [[] for _ in clauses]  # each clause's aspects, by index
     findings = []
 
     def add(span: Span, aspect: Aspect | None, sentiment: Sentiment, confidence: float) -> None:
@@ -34,7 +36,9 @@ def find(
         for index in {i for part in (span, *opinions) for i in touching(spans, part)}:
             said[index].add(sentiment)
 
-    for aspect in aspects:
+    for number, aspect in enumerate(aspects):
+        for index in touching(spans, (aspect.start, aspect.end)):
+            named[index].append(number)
         opinions = [(opinion.start, opinion.end) for opinion in aspect.opinions]
         span = clause_of(spans, (aspect.start, aspect.end), opinions)
         add(span, aspect, aspect.sentiment, aspect.confidence)
@@ -44,8 +48,27 @@ def find(
         chances = {Sentiment.POSITIVE: clause.praise, Sentiment.NEGATIVE: clause.complaint}
         for sentiment, chance in sorted(chances.items(), key=lambda pair: -(pair[1] or 0)):
             against = any(other != sentiment and other in said[index] for other in chances)
-            if chance and chance > _CONTRARY * against and sentiment not in said[index]:
+            if not chance or chance <= _CONTRARY * against or sentiment in said[index]:
+                continue
+            neutral = [n for n in named[index] if findings[n].sentiment is Sentiment.NEUTRAL]
+            if neutral and sentiment is Sentiment.NEGATIVE:
+                # The complaint must count, so the finding of its likeliest subject carries it.
+                n = max(neutral, key=lambda n: aspects[n].normal[Sentiment.NEGATIVE])
+                findings[n] = replace(findings[n], sentiment=sentiment, confidence=chance)
+                said[index].add(sentiment)
+            elif not named[index] or (
+                against and _is_second(sentiment, clause, [aspects[n] for n in named[index]])
+            ):
                 add(clause.span, None, sentiment, chance)
         if clause.request and index not in asked and len(findings) == before:
             add(clause.span, None, Sentiment.NEUTRAL, clause.request)
     return sorted(findings, key=lambda finding: (finding.aspect or finding).start)
+
+
+def _is_second(sentiment: Sentiment, clause: Clause, aspects: Sequence[Aspect]) -> bool:
+    """Return whether a clause holds this opinion as well as its aspects' opposite one."""
+    if clause.praise and clause.complaint:
+        return True
+    # A complaint stands unless it is an aspect's own, which λ has overruled.
+    before_lambda = (max(aspect.normal, key=aspect.normal.__getitem__) for aspect in aspects)
+    return sentiment is Sentiment.NEGATIVE and sentiment not in before_lambda

@@ -6,6 +6,7 @@ from dataclasses import replace
 from arde.analysis.analyzer import Analyzer
 from arde.core.errors import ArdeError
 from arde.core.types import Document, Finding, Sentiment
+from arde.tables.answers import denies_faults, is_answer
 
 _BARE_WORDS = 12
 _CLEAR = 0.7  # the confidence from which an opposite opinion stands
@@ -31,7 +32,19 @@ def leaning(document: Document, side: Sentiment, nlp: Analyzer | None) -> Docume
 
     With `nlp`, a short answer in which nothing was found becomes one finding.
     """
-    if not document.readable or _DECLINES.search(document.text[:200]):
+    if not document.readable:
+        return document
+    opening = document.text.lstrip()[:200]
+    declines = _DECLINES.search(opening) or _says_nothing(re.split("[.,;!\n]", opening)[0], side)
+    # A model may take "Nothing" or "Hard to say" for a complaint. Praise in it is meant.
+    meant = [
+        finding
+        for finding in document.findings
+        if finding.sentiment is Sentiment.POSITIVE or not _says_nothing(finding.text, side)
+    ]
+    if side is Sentiment.NEGATIVE or not declines:
+        document = _with(document, meant)
+    if declines:
         return document
     findings = [_leant(finding, side) for finding in document.findings]
     agrees = any(finding.sentiment is side for finding in document.findings)
@@ -41,12 +54,21 @@ def leaning(document: Document, side: Sentiment, nlp: Analyzer | None) -> Docume
         findings = _bare_answer(document.text, side, nlp)
     if findings == document.findings:
         return document
-    aspects = [finding.aspect for finding in findings if finding.aspect]
-    return replace(document, findings=findings, aspects=aspects, calibrated=False)
+    return replace(_with(document, findings), calibrated=False)
+
+
+def _says_nothing(text: str, side: Sentiment) -> bool:
+    if side is Sentiment.NEGATIVE:
+        return denies_faults(text)
+    return bool(text.strip()) and not is_answer(text, asked=True)
+
+
+def _with(document: Document, findings: list[Finding]) -> Document:
+    return replace(document, findings=findings, aspects=[f.aspect for f in findings if f.aspect])
 
 
 def _bare_answer(text: str, side: Sentiment, nlp: Analyzer) -> list[Finding]:
-    if len(text[:2000].split()) > _BARE_WORDS:
+    if len(text.lstrip()[:2000].split()) > _BARE_WORDS:
         return []
     # Not every model finds opinions that name no aspect, and "Very helpful" is no complaint.
     start, end = len(text) - len(text.lstrip()), len(text.rstrip())

@@ -2,18 +2,23 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from arde.analysis.analyzer import Analyzer, Job
+from arde.analysis.boilerplate import SentenceCounts, boilerplate
 from arde.analysis.leaning import leaning
 from arde.core.errors import ArdeError, shorten
-from arde.core.record import Cells, Record, make_record
+from arde.core.limits import MAX_REVIEW_CHARS
+from arde.core.record import Cells, LeftOut, Record, make_record
 from arde.core.types import Document, Sentiment
-from arde.tables.answers import is_answer
+from arde.tables.answers import is_answer, is_question
 from arde.tables.inputs import Inputs
 from arde.tables.names import leaning_of
 from arde.tables.table import Row, cell_text
+from arde.text.own_words import find_left_out, own_words
 from arde.text.requests import Request
 
 
@@ -31,6 +36,12 @@ class Entry(NamedTuple):
     fields: Cells
     problem: str | None
     side: Sentiment | None  # what the column asks for
+    is_asked: bool  # whether the column is a question
+    left_out: list[LeftOut]
+
+    @property
+    def own_words(self) -> str:
+        return own_words(self.text, self.left_out)
 
 
 def _problem(row: Row, column: str) -> str | None:
@@ -44,16 +55,31 @@ def _problem(row: Row, column: str) -> str | None:
 
 
 def entries_of(inputs: Inputs) -> Iterator[Entry]:
-    current, sides = None, {}
+    """Yield the entries, once all the rows have been read to learn what they repeat."""
+    texts = (
+        (column, text)
+        for table, row in inputs.rows_ahead()
+        for column in table.text_columns
+        if len(text := cell_text(row.values.get(column))) <= MAX_REVIEW_CHARS
+    )
+    with closing(SentenceCounts(texts)) as counts:
+        yield from _entries(inputs, counts)
+
+
+def _entries(inputs: Inputs, counts: SentenceCounts) -> Iterator[Entry]:
+    current, sides, asked = None, {}, set()
     for number, (table, row) in enumerate(inputs.rows(), 1):
         if table is not current:
             current = table
             sides = {c: leaning_of(table.questions.get(c, c)) for c in table.text_columns}
+            asked = {c for c in sides if sides[c] or is_question(table.questions.get(c, c))}
         fields = {name: value for name, value in row.values.items() if name not in sides}
         where = f"{table.name}, row {number} ({row.place})"
         for column, side in sides.items():
-            text = cell_text(row.values.get(column))
-            yield Entry(number, where, column, text, fields, _problem(row, column), side)
+            text, problem = cell_text(row.values.get(column)), _problem(row, column)
+            is_read = not problem and len(text) <= MAX_REVIEW_CHARS
+            parts = find_left_out(text, partial(boilerplate, counts, column)) if is_read else []
+            yield Entry(number, where, column, text, fields, problem, side, column in asked, parts)
     if current is None:
         raise ArdeError(f"{inputs.name} has a header but no reviews. Export it again.")
 
@@ -69,7 +95,7 @@ def analyse_entries(
         try:
             for entry in entries:
                 waiting.append(entry)
-                yield ("", None) if entry.problem else (entry.text, requests)
+                yield ("", None) if entry.problem else (entry.own_words, requests)
                 if entry.problem and not skip:
                     return
         except ArdeError as error:  # the rows read before it are answered first
@@ -77,7 +103,7 @@ def analyse_entries(
 
     for result in analyzer.run_jobs(jobs()):
         entry = waiting.popleft()
-        answered = is_answer(entry.text)
+        answered = is_answer(entry.own_words, asked=entry.is_asked)
         outcome: Document | str
         if entry.problem or isinstance(result, ArdeError):
             outcome = f"{entry.where}: {entry.problem or result}"
@@ -91,7 +117,7 @@ def analyse_entries(
             outcome = result
         run = analyzer.model, analyzer.lambda_
         record = make_record(*run, entry.row, entry.text, entry.fields, outcome, entry.column)
-        record.answered = answered
+        record.answered, record.left_out = answered, entry.left_out
         yield record
     if unread:
         raise unread[0]

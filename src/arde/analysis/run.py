@@ -1,6 +1,7 @@
 """A run over files: every record passes through a journal, from which the outputs are made."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import asdict, dataclass
@@ -15,6 +16,7 @@ from arde.analysis.rows import BadRowError, Entry, analyse_entries, entries_of
 from arde.core.errors import ArdeError
 from arde.core.files import digest, sha256
 from arde.core.record import Record
+from arde.insights.wording import left_out_note
 from arde.tables import STANDARD_INPUT, ReadOptions, table_of_texts
 from arde.tables.inputs import Inputs, open_inputs
 from arde.text.language import language_remedy
@@ -40,6 +42,8 @@ class _Count:
         self._last_failed = self._last_unreadable = 0
         self._first_error: str | None = None
         self._analysed, self._model = False, ""
+        self._left_out: Counter[str] = Counter()
+        self._last_left_out: dict[str, int] = {}
 
     def add(self, record: Record) -> None:
         self.rows, self._model = record.row, record.model
@@ -49,6 +53,9 @@ class _Count:
             self.failed, self._last_failed = self.failed + 1, record.row
         if not record.readable and record.row > self._last_unreadable:
             self.unreadable, self._last_unreadable = self.unreadable + 1, record.row
+        for part in record.left_out:
+            self._left_out[part.reason] += self._last_left_out.get(part.reason) != record.row
+            self._last_left_out[part.reason] = record.row
 
     def conclude(self) -> None:
         if self.failed and not self._analysed:
@@ -57,6 +64,8 @@ class _Count:
             )
         if self.failed:
             log.warning("Skipped %s rows; see their 'error' field.", self._share(self.failed))
+        if self._left_out:
+            log.info("%s See their 'left_out' field.", left_out_note(self._left_out))
         if self.unreadable:
             log.warning(
                 "%s rows are in a language that this model cannot read, so their results are "
@@ -163,5 +172,6 @@ def _unchecked(nlp: Analyzer) -> str | None:
 
 
 def _same_row(record: Record, entry: Entry | None) -> bool:
-    stored = record.row, record.text_column, record.text, record.fields
-    return entry is not None and stored == (entry.row, entry.column, entry.text, entry.fields)
+    stored = record.row, record.text_column, record.text, record.fields, record.left_out
+    given = entry and (entry.row, entry.column, entry.text, entry.fields, entry.left_out)
+    return stored == given

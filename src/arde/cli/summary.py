@@ -10,7 +10,7 @@ from arde.cli.console import SENTIMENT_STYLES, plain
 from arde.core.record import Record
 from arde.insights import wording
 from arde.insights.schema import Insights
-from arde.text.quotes import excerpt
+from arde.text.quotes import excerpt, readable
 
 if TYPE_CHECKING:
     from arde.insights.study import Study
@@ -29,6 +29,9 @@ def new_table(title: str, *columns: str, numbers: range = range(0)) -> Table:
 
 def show_record(console: Console, record: Record) -> None:
     console.print(plain(record.text, "bold"))
+    for part in record.left_out:
+        words = excerpt(readable(record.text[part.start : part.end]), 60)
+        console.print(plain(f"Left out ({part.reason}): {words}", "dim"))
     if record.findings:
         columns = "finding", "aspect", "sentiment", "confidence", "opinion"
         table = new_table("", *columns, numbers=range(3, 4))

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import is_dataclass
+from enum import StrEnum
 from typing import Annotated, Any
 
 import msgspec
@@ -58,6 +59,24 @@ class FindingRecord(Struct, kw_only=True):
     problem: str | None = None
 
 
+class Reason(StrEnum):
+    """Why a part of a text is not the customer's own words."""
+
+    QUOTED = "quoted"
+    SIGNATURE = "signature"
+    FOOTER = "footer"
+    AGENT = "agent"
+    BOILERPLATE = "boilerplate"
+
+
+class LeftOut(Struct, kw_only=True):
+    """A part of a text that was not analysed."""
+
+    start: Offset
+    end: Offset
+    reason: Reason
+
+
 class Record(Struct, kw_only=True):
     """The result for one text. A new field needs a default, so that older files still open."""
 
@@ -77,6 +96,7 @@ class Record(Struct, kw_only=True):
     text_column: str | None = None
     answered: Annotated[bool, Meta(description="False for a blank or a placeholder.")] = True
     coder: Annotated[str | None, Meta(description="The language model behind `problem`.")] = None
+    left_out: list[LeftOut] = []
 
 
 def plain(value: Any, digits: int | None = None) -> Any:

@@ -14,7 +14,7 @@ from arde.codebook.decisions import Decisions, text_key
 from arde.codebook.entries import OTHER
 from arde.codebook.segments import Segment
 from arde.core.errors import ArdeError
-from arde.core.record import FindingRecord, Record
+from arde.core.record import FindingRecord, LeftOut, Record
 from arde.core.types import Array
 from arde.insights.people import SENTENCE_WORDS, People, find_people, fingerprint, rows_of
 from arde.insights.schema import RowCounts
@@ -31,6 +31,7 @@ class Text(NamedTuple):
     review: int
     column: str | None
     text: str  # masked, unless the settings keep personal data
+    left_out: Sequence[LeftOut] = ()
 
 
 class Unread(NamedTuple):
@@ -170,6 +171,8 @@ class _Reader:
         if counts.total - 1 in self._people.copies:
             counts.copies += 1
             return
+        for reason in sorted({part.reason.value for record in person for part in record.left_out}):
+            counts.partly_left_out[reason] = counts.partly_left_out.get(reason, 0) + 1
         errors = [self._shown(record.error, record) for record in person if record.error]
         self._failures += errors[: _MAX_FAILURES - len(self._failures)]
         answered = [record for record in person if record.answered and not record.error]
@@ -222,7 +225,7 @@ class _Reader:
             self._found.extend((review, text, index, finding.start, finding.end))
             self._found.extend((segment.kind, round(100 * finding.confidence)))
         shown = record.text if self._settings.keep_personal_data else masked
-        self._texts.append(Text(review, record.text_column, shown))
+        self._texts.append(Text(review, record.text_column, shown, record.left_out or ()))
         self._keys.append(text_key(masked))
 
     def finish(self, first: Record) -> Feedback:

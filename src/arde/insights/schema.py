@@ -16,6 +16,7 @@ class RowCounts(Struct):
     failed: int = 0
     copies: int = 0  # the same review as another row
     duplicates: int = 0  # the same text as an earlier row; unlike the others, these are counted
+    partly_left_out: dict[str, int] = {}  # for each reason, the rows that have such a part
 
 
 class Effect(Struct):

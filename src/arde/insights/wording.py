@@ -1,10 +1,11 @@
 """The conclusions in plain words, the same for the terminal, the workbook and the report."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from arde.codebook.entries import OTHER
+from arde.core.record import Reason
 from arde.insights.schema import (
     Change,
     Difference,
@@ -22,6 +23,13 @@ from arde.text.language import language_remedy
 CAUTION = "An effect on the rating is an association, with the other complaints held equal."
 _Line = TypeVar("_Line", Change, Difference, Moved)
 _MOST_MOVED = 3
+_LEFT_OUT = {
+    Reason.QUOTED: "quoted messages",
+    Reason.SIGNATURE: "signatures",
+    Reason.FOOTER: "legal footers",
+    Reason.AGENT: "agents' and bots' turns",
+    Reason.BOILERPLATE: "repeated boilerplate",
+}
 
 
 def counted(count: int, noun: str) -> str:
@@ -30,6 +38,12 @@ def counted(count: int, noun: str) -> str:
 
 def percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.0095 else f"{share:.0%}"
+
+
+def left_out_note(rows: Mapping[str, int]) -> str:
+    """Return what was left out of the texts, given the number of rows for each reason."""
+    parts = [f"{name} in {counted(rows[r], 'row')}" for r, name in _LEFT_OUT.items() if r in rows]
+    return f"Left out as not the customer's own words: {', '.join(parts)}."
 
 
 def row_notes(counts: RowCounts, languages: Counter[str], model: str) -> list[str]:
@@ -44,7 +58,8 @@ def row_notes(counts: RowCounts, languages: Counter[str], model: str) -> list[st
         "Counted, but with the same text as an earlier row: {}. If these are duplicates, remove "
         "them from the export.": counts.duplicates,
     }
-    return [text.replace("{}", counted(count, "row")) for text, count in sentences.items() if count]
+    notes = [text.replace("{}", counted(n, "row")) for text, n in sentences.items() if n]
+    return [*notes, left_out_note(counts.partly_left_out)] if counts.partly_left_out else notes
 
 
 def overview(insights: Insights) -> str:

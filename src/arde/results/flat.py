@@ -92,12 +92,14 @@ class Layout:
             original = record.fields | {text_column: record.text}
             shared = _cells(record) | {"arde_text_column": text_column}
             shared["not_mentioned"] = _LIST.join(record.not_mentioned) or None
+            spans = (f"{part.reason} {part.start}-{part.end}" for part in record.left_out)
+            shared["left_out"] = _LIST.join(spans) or None
             for found in list(_finding_cells(record)) or [{}]:
                 cells = [record.row, *map(original.get, self.columns)]
                 cells += map((shared | found).get, RESULT_COLUMNS)
                 yield [encodable(cell) if isinstance(cell, str) else cell for cell in cells]
                 if len(record.text) > REPEAT_LIMIT:
-                    original[text_column] = None
+                    original[text_column] = shared["left_out"] = None
 
 
 def _cells(struct: Struct) -> Cells:
@@ -115,7 +117,8 @@ def _finding_cells(record: Record) -> Iterator[Cells]:
         cells = _cells(finding) | {"quote": "".join(quote), "start": span[0], "end": span[1]}
         if finding.aspect:
             opinions = _LIST.join(opinion.text for opinion in finding.aspect.opinions) or None
-            cells |= _cells(finding.aspect) | {"opinions": opinions}
+            judged = {name: cells[name] for name in ("sentiment", "confidence")}
+            cells |= _cells(finding.aspect) | judged | {"opinions": opinions}
         yield cells
 
 
@@ -235,6 +238,10 @@ def _stored(row: int, parts: Sequence[_Part]) -> Cells:
         "aspects": [_aspect(cells) for cells in found if cells["aspect"]],
         "findings": [_finding(cells) for cells in found if cells.get("clause")],
         "not_mentioned": _parts(first.found["not_mentioned"]),
+        "left_out": [
+            dict(zip(("reason", "start", "end"), re.split("[ -]", part), strict=True))
+            for part in _parts(first.found.get("left_out"))
+        ],
     }
 
 

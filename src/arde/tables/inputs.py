@@ -40,6 +40,7 @@ class Inputs:
         self.text_columns = list(dict.fromkeys(c for t in self._tables for c in t.text_columns))
         self._read_ahead: IO[bytes] | None = None
         self._rows_ahead = self._rows_given = 0
+        self._unread: ArdeError | None = None  # what ended the reading ahead
         self._file_column = distinct([*self.columns, FILE_COLUMN])[-1]
         if len(tables) > 1:
             self.columns.append(self._file_column)
@@ -63,6 +64,27 @@ class Inputs:
             self._rows_given += 1
             index, row = pickle.load(self._read_ahead)
             yield self._tables[index], row
+        if self._unread:
+            raise self._unread
+
+    def rows_ahead(self) -> Iterator[tuple[Table, Row]]:
+        """Yield all the rows that can be read, before `rows` is called.
+
+        The rows wait in a temporary file, so that a pipe works and nothing is parsed twice.
+        """
+        if self._read_ahead is None:
+            self._read_ahead = tempfile.TemporaryFile()  # noqa: SIM115
+            try:
+                for entry in self._read():
+                    pickle.dump(entry, self._read_ahead)
+                    self._rows_ahead += 1
+            except ArdeError as error:
+                self._unread = error
+        self._read_ahead.seek(0)
+        for _ in range(self._rows_ahead):
+            index, row = pickle.load(self._read_ahead)
+            yield self._tables[index], row
+        self._read_ahead.seek(0)
 
     def _read(self) -> Iterator[tuple[int, Row]]:
         if len(self._tables) == 1:
@@ -75,19 +97,14 @@ class Inputs:
                 yield index, row._replace(values=values | {self._file_column: self._labels[index]})
 
     def tally_ratings(self, column: str) -> RatingTally:
-        """Count a whole column before `rows` is called, as the first rows may hide its scale.
-
-        The rows wait in a temporary file, so that a pipe works and nothing is parsed twice.
-        """
+        """Count a whole column before `rows` is called, as the first rows may hide its scale."""
         tally = RatingTally(column, self._tables[0].questions.get(column))
-        self._read_ahead = tempfile.TemporaryFile()  # noqa: SIM115
-        for index, row in self._read():
-            pickle.dump((index, row), self._read_ahead)
-            self._rows_ahead += 1
+        for table, row in self.rows_ahead():
             if not row.error:
-                texts = self._tables[index].text_columns
+                texts = table.text_columns
                 tally.add(row.values, (cell_text(row.values.get(text)) for text in texts))
-        self._read_ahead.seek(0)
+        if self._unread:
+            raise self._unread
         return tally
 
     def close(self) -> None:
