@@ -65,6 +65,7 @@ CASES = {
     None: [
         "Staff: rude\nSupport: slow\nCustomer service: none",
         "Staff: rude\nFood: cold\nOn the way back\nStaff: worse\nFood: none",
+        "Staff: rude to us all day.\nGuest rooms: they were dirty.",
         "System: Windows 11\nUser: admin\nIt crashes.",
         "Awful.\nMe: where is it?\nAgent: no idea\nNever again.",
         "From: Leeds\nTo: Faro\nDate: 4 May 2026\nThe seat was broken.",

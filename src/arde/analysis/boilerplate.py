@@ -1,7 +1,7 @@
 """Sentences that a form, a template or a company adds to many rows.
 
 Repeating is not enough, as many customers word a complaint alike. The sentence must also stand at
-an end of the text, and be in a business's voice, under a signature, or a notice in nearly every row.
+an end of the text, and be in a business's voice, under a signature, or a rule in most rows.
 """
 
 import hashlib

@@ -91,7 +91,7 @@ def _joined(feedback: Feedback, texts: range) -> tuple[str, dict[int, tuple[int,
     findings, whole = feedback.findings, ""
     placed: dict[int, tuple[int, int]] = {}
     for index in texts:
-        _, column, text = feedback.texts[index]
+        _, column, text, _ = feedback.texts[index]
         whole += ("\n" if whole else "") + (f"{column}: " if len(texts) > 1 else "")
         own = range(*np.searchsorted(findings.text, np.array([index, index + 1], dtype=np.int32)))
         spans = {f: (int(findings.start[f]), int(findings.end[f])) for f in own[:_MAX_FINDINGS]}

@@ -21,7 +21,8 @@ _LABEL = re.compile(
 _CUSTOMER = re.compile(
     r"(?:web |end[ -]?)?(?:customer|cust|client|caller|user|visitor|guest|patient|member|requester"
     r"|buyer|human|me|kunde|kundin|cliente|klant)"
-    r"(?:[ _#]*\d+| ?[\[(].*| (?!serv|supp|care|succ|exp|rel|inter|man|name|id\b|n[ou])\w+)?"
+    r"(?:[ _#]*\d+| ?[\[(].*)?"
+    r"|customer (?!serv|supp|care|succ|exp|rel|sat|focus|id\b|n[ou])(?-i:[A-Z][a-z]+)"
     r"|.*[\[(](?:customer|client|user|visitor|guest)[\])]",
     re.IGNORECASE,
 )
@@ -46,6 +47,7 @@ _SERVES = re.compile(
     r"|(?:I|we) apologi[sz]e for|let me (?:check|look)|(?:is there )?anything else (?:I|we) can)",
     re.IGNORECASE,
 )
+_SENTENCE = re.compile(r".*[.!?] *(?:\n|$)|(?:\S+ ){2}\S")
 _EVENT = re.compile(
     rf"^[ *]{{0,20}}(?:{_TIME}[ *]{{0,9}})?(?:(?:[\w.]+ ){{1,3}}(?:has )?(?:joined|left) the "
     r"(?:chat|conversation)|(?:Chat|Conversation) (?:started|ended|closed|transferred)"
@@ -89,8 +91,8 @@ def _roles(text: str, turns: list[_Turn]) -> tuple[set[str], set[str]]:
         if not opens and {name.lower() for name in customers} == {"me"}:
             return set(), everyone  # a reviewer is telling what was said
         # "User: admin" and "System: Linux" are a form's fields, and neither is a sentence.
-        talking = {name for name in said if re.search(r"[.!?]$|(?: \S+){3}", said[name][0])}
-        is_chat = serving or regular or customers & talking or labelled & talking
+        talking = {name for name in said if _SENTENCE.match(said[name][0])}
+        is_chat = serving or regular or customers & talking
         agents = (serving | labelled | regular | (talking & {turns[0].speaker})) - customers
         return agents if is_chat else set(), agents | customers
     # A review's headings, as in "Staff: rude", neither offer help nor take turns with one other.
