@@ -10,6 +10,7 @@ import pytest
 
 import arde
 from arde.analysis.boilerplate import SentenceCounts, boilerplate
+from arde.analysis.journal import Journal
 from arde.results import RESULT_SUFFIXES, StoredResults
 from arde.tables.answers import denies_faults, is_answer
 from arde.text.own_words import find_left_out, own_words, tidied
@@ -134,8 +135,10 @@ def test_boilerplate_is_not_a_complaint_that_many_word_alike(template, rows):
 def test_non_answers():
     declining = ["Difficult to judge, sorry", "No ideas at present", "Nope, thanks", "As before"]
     denying = ["There weren't any", "I wouldn't change anything", "No real downsides so far"]
+    denying += ["Nothing it was all fine", "Carry on as you are"]
     answers = ["No parking", "Nothing was done", "Nothing has changed", "Could be better"]
     answers += ["They don't know anything", "Not enough staff", "Hard to find", "No, the noise"]
+    answers += ["Nothing was good", "Nothing all fine except the noise"]
     every = declining + denying + answers
     assert [text for text in every if is_answer(text, asked=True)] == denying + answers
     assert [text for text in every if not denies_faults(text)] == answers
@@ -183,3 +186,23 @@ def test_a_run_records_and_tells_what_it_left_out(nlp, tmp_path, caplog, suffix)
     note = "own words: quoted messages in 1 row, repeated boilerplate in 3 rows."
     assert note in caplog.text
     assert any(note in line for line in arde.find_insights(output).notes)
+
+
+def test_an_interrupted_run_goes_on_with_the_same_boilerplate(nlp, tmp_path, monkeypatch, caplog):
+    caplog.set_level(logging.INFO, "arde")
+    source, output, add = (
+        write_table(tmp_path / "a.csv", "body", TICKETS),
+        tmp_path / "b.jsonl",
+        Journal.add,
+    )
+
+    def add_and_stop(journal, record):
+        add(journal, record)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Journal, "add", add_and_stop)
+        arde.analyze_file(source, output, nlp=nlp)
+    arde.analyze_file(source, output, nlp=nlp)
+    assert "Resuming after row 1" in caplog.text
+    assert [record.left_out[-1].reason for record in StoredResults(output)] == ["boilerplate"] * 3

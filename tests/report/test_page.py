@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from arde import Codebook
 from arde.codebook.entries import Check
+from arde.core.record import LeftOut, Reason
 from arde.report import write_report
 
 HOSTILE = "</script><img src=x onerror=alert(1)><!--"
@@ -231,6 +232,14 @@ def test_rows_left_out_for_their_language_can_be_read_and_found(year):
     expect(quote).to_be_in_viewport()
     year.select_option("#group", "toaster")
     expect(quote).to_have_count(0)
+
+
+def test_words_that_are_not_the_customers_are_dimmed_and_named(show):
+    record = review(1, f"-{LATE[0]}", "🙂 May contain viruses")
+    record.left_out = [LeftOut(start=len(LATE[0]) + 2, end=len(record.text), reason=Reason.FOOTER)]
+    quote = show([record]).locator("#quotes .quote")
+    expect(quote.locator("mark.left-out")).to_have_text("🙂 May contain viruses.")
+    expect(quote).to_contain_text("not counted: legal footer")
 
 
 def test_each_kind_of_finding_has_its_own_highlight(show):

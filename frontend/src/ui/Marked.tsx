@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { Span } from "./search";
 
 export interface Mark extends Span {
-  /** The class of the highlight: complaints, praise, requests or match. */
+  /** The class of the highlight: complaints, praise, requests, match or left-out. */
   kind: string;
 }
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from arde.core.types import Array
+from arde.core.types import Array, Span
 from arde.insights.feedback import Feedback
 from arde.insights.study import Study
 from arde.report.sampling import Sample
@@ -24,9 +24,10 @@ Facts = tuple[int, str | None, float | None]  # a row's group, date and rating
 def sampled_reviews(
     study: Study, members: Sequence[Array], typical: Set[tuple[int, int]]
 ) -> list[Any]:
-    """Return rows of: review, row, text, findings.
+    """Return rows of: review, row, text, findings and, if there are any, the parts left out.
 
     A finding is: start, end, kind, its subjects, and those of them that it is typical of.
+    A part is: start, end, reason.
     `members` holds each subject's findings, and `typical` pairs of a subject and a finding.
     """
     feedback, findings = study.feedback, study.feedback.findings
@@ -40,7 +41,8 @@ def sampled_reviews(
     narrow = len(study.themes) + len(study.problems) + len(study.requests)
     sample = Sample(TEXT_BYTES)
     for review in sorted(range(len(feedback)), key=lambda review: review not in quoted):
-        text, placed = _joined(feedback, range(first_text[review], first_text[review + 1]))
+        texts = range(first_text[review], first_text[review + 1])
+        text, placed, left_out = _joined(feedback, texts)
         found = [
             [
                 *span,
@@ -53,7 +55,7 @@ def sampled_reviews(
         # Reviews are kept for the rarest thing that they say: later subjects are the narrower.
         about = max((s for f in placed for s in subjects[f] if s < narrow), default=None)
         stratum = about, study.groups.of_review[review], review in unexplained
-        item = [review, int(feedback.rows[review]), text, found]
+        item = [review, int(feedback.rows[review]), text, found, *([left_out] if left_out else [])]
         sample.offer(review if review in quoted else stratum, item)
     return sorted(sample.items())
 
@@ -86,12 +88,13 @@ def _facts(study: Study, cells: dict[str | None, str]) -> Facts:
     return study.groups.place(cells.get(settings.by, "")), str(day) if day else None, rating
 
 
-def _joined(feedback: Feedback, texts: range) -> tuple[str, dict[int, tuple[int, int]]]:
-    """Return a review's text columns as one text, and the place in it of each finding."""
+def _joined(feedback: Feedback, texts: range) -> tuple[str, dict[int, Span], list[Any]]:
+    """Return a review's text columns as one text, with its findings and left-out parts."""
     findings, whole = feedback.findings, ""
-    placed: dict[int, tuple[int, int]] = {}
+    placed: dict[int, Span] = {}
+    left_out = []
     for index in texts:
-        _, column, text, _ = feedback.texts[index]
+        _, column, text, parts = feedback.texts[index]
         whole += ("\n" if whole else "") + (f"{column}: " if len(texts) > 1 else "")
         own = range(*np.searchsorted(findings.text, np.array([index, index + 1], dtype=np.int32)))
         spans = {f: (int(findings.start[f]), int(findings.end[f])) for f in own[:_MAX_FINDINGS]}
@@ -99,11 +102,18 @@ def _joined(feedback: Feedback, texts: range) -> tuple[str, dict[int, tuple[int,
             placed |= {
                 f: (len(whole) + start, len(whole) + end) for f, (start, end) in spans.items()
             }
+            left_out += [[len(whole) + p.start, len(whole) + p.end, p.reason] for p in parts]
             whole += clean(text)
             continue
-        whole += f"[Shortened from {len(text):,} characters] {clean(text[:_MAX_CLAUSE])}"
+        whole += f"[Shortened from {len(text):,} characters] "
+        left_out += [
+            [len(whole) + p.start, len(whole) + min(p.end, _MAX_CLAUSE), p.reason]
+            for p in parts
+            if p.start < _MAX_CLAUSE
+        ]
+        whole += clean(text[:_MAX_CLAUSE])
         for finding, (start, end) in spans.items():
             clause = clean(text[start : min(end, start + _MAX_CLAUSE)])
             whole += _GAP + clause
             placed[finding] = len(whole) - len(clause), len(whole)
-    return whole, placed
+    return whole, placed, left_out

@@ -29,6 +29,7 @@ _HEDGE = re.compile(
     r"|probably|overall|particularly|specifically|sorry|thanks|thank ?you|um+|hm+|erm|lol|yet|just"
     r"|to be (?:honest|fair)|at (?:all|present|(?:the|this) (?:moment|minute|time|stage|point))"
     r"|(?:right |for )?now|so far|in particular|in my (?:opinion|case|experience)"
+    r"|(?:in|under|given) the circumstances|extra"
     r"|(?:for|to|from) me|off the top of my head|off ?hand|what ?so ?ever|im afraid"
     r"|here|today|else|further)\b"
 )
@@ -71,8 +72,16 @@ _NO_FAULT = (
     rf"|(?!nothing (?:is |was )?(?:better|improved|changed) \w)(?!nothing (?:improved|changed))"
     rf"(?:(?:you|it|they) (?=c)|{_THERE}{_I})(?:nothing|not much|{_NOT}|hard to){_BETTERED}"
 )
-_DECLINES = re.compile(_NO_VIEW)
-_DENIES = re.compile(f"{_NO_VIEW}|{_NO_FAULT}")
+# Praise in place of a fault, often with the comma after "Nothing" left out.
+_CONTENT = (
+    r"nothing (?:a|all|everything|everyone|it|i|im|been|very)(?: (?:am|is|was|very|so|all))*"
+    r" (?:happy|pleased|satisfied|good|great|fine|perfect|excellent)"
+    rf"(?: (?!but|except|apart|until)\w+){{0,6}}|{_I}nothing but praise"
+    r"|(?:nothing )?(?:keep|continue|carry on|do)(?: doing)? "
+    r"(?:it up|it going|up the good work|(?:what|as) you(?:re?| are)?(?: do| doing)?)"
+)
+_DECLINES = re.compile(f"(?:no )?(?:{_NO_VIEW})")
+_DENIES = re.compile(f"(?:no )?(?:{_NO_VIEW}|{_NO_FAULT}|{_CONTENT})")
 
 
 def is_question(name: str) -> bool:

@@ -8,6 +8,7 @@ import { matchesIn, type Span, searchTerms } from "../../ui/search";
 import { counted, joined, number, spell } from "../../ui/wording";
 import { useReport } from "../context";
 import {
+  dimmedWords,
   KIND_WORDS,
   kindsOf,
   type Listing,
@@ -43,6 +44,7 @@ function QuoteBlock({ quote, terms }: { quote: Quote; terms: readonly string[] }
   const part = whole || terms.length ? undefined : excerptOf(quote);
   const kinds = kindsOf(quote);
   const layers = [
+    review.leftOut.map(({ start, end }) => ({ start, end, kind: "left-out" })),
     shown.map(({ start, end, kinds }) => ({ start, end, kind: kinds[0] ?? "" })),
     matchesIn(review.text, terms).map((span) => ({ ...span, kind: "match" })),
   ];
@@ -52,6 +54,7 @@ function QuoteBlock({ quote, terms }: { quote: Quote; terms: readonly string[] }
     review.date && spell(review.date),
     review.rating !== null && `rated ${ratingWords(data, review.rating)}`,
     `row\u00a0${review.row}`,
+    dimmedWords(review),
   ];
   function expand() {
     setWhole(true);

@@ -50,11 +50,14 @@ export type FindingRow = readonly [
   subjects: readonly number[],
   typicalOf: readonly number[],
 ];
+/** Why a part of a text is not the customer's own words. */
+export type Reason = "quoted" | "signature" | "footer" | "agent" | "boilerplate";
 export type ReviewRow = readonly [
   review: number,
   row: number,
   text: string,
   findings: readonly FindingRow[],
+  leftOut?: readonly (readonly [start: number, end: number, reason: Reason])[],
 ];
 /** The group is a place in `groups`, or -1. */
 export type FactsRow = readonly [group: number, date: string | null, rating: number | null];

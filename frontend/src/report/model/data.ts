@@ -1,7 +1,7 @@
 // The content, unpacked into the form that the page counts over.
 
 import type { Span } from "../../ui/search";
-import type { Content, FactsRow, Kind, Period, Steps, SubjectContent } from "./content";
+import type { Content, FactsRow, Kind, Period, Reason, Steps, SubjectContent } from "./content";
 
 export const KINDS: readonly Kind[] = ["complaints", "praise", "requests"];
 const BITS = { praise: 1, complaints: 2, requests: 4 };
@@ -30,6 +30,8 @@ export interface Review extends Facts {
   row: number;
   text: string;
   findings: readonly Finding[];
+  /** The parts of the text that were not analysed. */
+  leftOut: readonly (Span & { reason: Reason })[];
   /** -1 for a row that is left out. */
   index: number;
   /** Given only where the row is left out for it. */
@@ -93,11 +95,12 @@ export function unpack(content: Content): Data {
     facts: content.groupOf.map((_, review) => factsOf(review)),
     unexplained: fromSteps(content.unexplained),
     hasTrend: content.periods.length > 1,
-    reviews: content.reviews.map(([index, row, text, findings]) => ({
+    reviews: content.reviews.map(([index, row, text, findings, leftOut = []]) => ({
       ...factsOf(index),
       index,
       row,
       text,
+      leftOut: leftOut.map(([start, end, reason]) => ({ start, end, reason })),
       findings: findings.map(([start, end, bits, subjects, typicalOf]) => ({
         start,
         end,
@@ -113,6 +116,7 @@ export function unpack(content: Content): Data {
       text: text ?? "",
       language,
       findings: [],
+      leftOut: [],
     })),
     silent: content.silent.flatMap(([group, date, rating, people]) =>
       Array<Facts>(people).fill(factsIn(group, date, rating)),

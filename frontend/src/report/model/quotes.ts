@@ -2,7 +2,7 @@
 
 import type { Cell } from "../../ui/download";
 import { folded, type Span } from "../../ui/search";
-import type { Kind } from "./content";
+import type { Kind, Reason } from "./content";
 import { type Data, type Finding, KINDS, type Review, type Subject } from "./data";
 import type { Selection } from "./selection";
 
@@ -11,6 +11,19 @@ export const KIND_WORDS: Record<Kind, string> = {
   praise: "Praise",
   requests: "Request",
 };
+
+const REASON_WORDS: Record<Reason, string> = {
+  quoted: "quoted message",
+  signature: "signature",
+  footer: "legal footer",
+  agent: "agent's turns",
+  boilerplate: "boilerplate",
+};
+
+export function dimmedWords({ leftOut }: Review) {
+  const reasons = new Set(leftOut.map(({ reason }) => REASON_WORDS[reason]));
+  return reasons.size ? `not counted: ${[...reasons].join(", ")}` : "";
+}
 
 export interface Quote {
   review: Review;
