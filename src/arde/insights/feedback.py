@@ -21,6 +21,7 @@ from arde.insights.schema import RowCounts
 from arde.insights.settings import Settings
 from arde.tables.scale_choice import RatingTally
 from arde.tables.table import SAMPLE_ROWS, cell_text
+from arde.text.own_words import own_words
 
 _MAX_FAILURES = 100
 
@@ -32,6 +33,10 @@ class Text(NamedTuple):
     column: str | None
     text: str  # masked, unless the settings keep personal data
     left_out: Sequence[LeftOut] = ()
+
+    @property
+    def own_words(self) -> str:
+        return own_words(self.text, self.left_out)
 
 
 class Unread(NamedTuple):

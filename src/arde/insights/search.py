@@ -59,7 +59,7 @@ def _exact(study: Study, query: str) -> tuple[dict[int, _Match], Array]:
     matches: dict[int, _Match] = {}
     spans: dict[int, list[Span]] = {}
     for index, text in enumerate(feedback.texts):
-        if own := next(find_terms(clean(text.text), terms)):
+        if own := next(find_terms(clean(text.own_words), terms)):
             matches.setdefault(text.review, _Match(index, own[0]))
             spans[index] = own
     findings = [

@@ -53,7 +53,7 @@ def embeddings_for(feedback: Feedback, book: Codebook) -> Embeddings:
     )
     subjects = book.options.subjects
     if not (subjects or book.themes or book.problems):
-        subjects = find_subjects([text.text for text in feedback.texts])
+        subjects = find_subjects([text.own_words for text in feedback.texts])
     return Embeddings(encoder_for(foreign), subjects, feedback.settings.threads)
 
 
