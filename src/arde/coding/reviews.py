@@ -62,5 +62,5 @@ def reviews_of(feedback: Feedback) -> list[Review]:
         *(own[faults].tolist() for own in (found.text, found.start, found.end)), strict=True
     ):
         complaints[feedback.keys[text]].add((start, end))
-    texts = {key: own.text for key, own in zip(feedback.keys, feedback.texts, strict=True)}
+    texts = {key: own.own_words for key, own in zip(feedback.keys, feedback.texts, strict=True)}
     return [Review(key, texts[key], sorted(complaints[key])) for key in sorted(texts)]
