@@ -8,7 +8,7 @@ class Config:
     """Those that assign are part of the codebook's format: a change would change stored figures."""
 
     # Assigning. Similarities are cosines.
-    join_problem: float = 0.68  # between a finding and a problem's centre
+    join_problem: float = 0.67  # between a finding and a problem's centre
     join_described: float = 0.55  # the same, for a problem with a definition
     doubt: float = 0.4  # taken off that cosine for a clause that surely states no fault
     follow_pin: float = 0.92
@@ -34,8 +34,7 @@ class Config:
     name_chance: float = 0.6  # at which a name proves true of two thirds of a problem's findings
     least_chance: float = 0.45  # for a group that cannot be split, and is about no one thing
     name_share: float = 2 / 3  # of the findings, that must mention a brand or thing in the name
-    splits: tuple[float, ...] = (0.08, 0.16)  # added to each cosine above, to split a group
-    split_keeps: float = 0.8  # the share of its segments that a split must keep
+    split: float = 0.12  # added to each cosine above, to split a group
 
 
 DEFAULT = Config()

@@ -56,8 +56,7 @@ class ProblemFinder:
     def groups(self, pool: Array) -> list[Group]:
         """Return the groups among these segments. Each has the members that `assign` would give.
 
-        A group with no true name is split into tighter ones. If that leaves too little of it, it
-        keeps its members under a modest name.
+        A group with no true name says only what it is about, or else is split into tighter ones.
         """
         stated = self.embeddings.of(self.corpus.phrases(pool)).states_fault
         clear = self.corpus.sample(pool[stated >= self.config.states_fault], _MAX_CLUSTERED)
@@ -76,14 +75,11 @@ class ProblemFinder:
             candidates = [_Candidate(g.examples, g.threshold) for g in groups if g.names]
 
     def _split(self, members: Array) -> list[Group]:
-        """Return the tighter groups that have true names, unless a modest name serves more."""
-        for strictness in self.config.splits:
-            groups = self._named(members, self._candidates(members, strictness), modest=False)
-            named = [group for group in groups if group.names]
-            if sum(len(group.members) for group in named) >= self.config.split_keeps * len(members):
-                return named
-        phrases, weights = self.corpus.phrases(members), self.corpus.weights[members]
-        return [] if not named or modest_name(phrases, weights, self.config) else named
+        """Return the tighter groups that have true names, unless the whole has a modest one."""
+        if modest_name(self.corpus.phrases(members), self.corpus.weights[members], self.config):
+            return []
+        groups = self._named(members, self._candidates(members, self.config.split), modest=False)
+        return [group for group in groups if group.names]
 
     def _candidates(self, indices: Array, strictness: float) -> list[_Candidate]:
         """Return one for each cluster that is large enough, the largest first."""
