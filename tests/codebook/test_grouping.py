@@ -211,3 +211,8 @@ def test_effects_that_cannot_be_told_apart_leave_the_order_to_the_counts():
     late, crash = studied(records).answers.fix_first
     assert (late.reviews, crash.reviews) == (20, 12)
     assert crash.cost > late.cost
+
+
+def test_a_word_in_nearly_all_reviews_is_the_thing_reviewed():
+    texts = ["My seats were hard", "A narrow seat and a late start", "The seat was torn"] * 20
+    assert (find_subjects(texts), find_subjects(texts[:9])) == (["seat"], [])

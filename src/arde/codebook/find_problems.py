@@ -76,7 +76,12 @@ class ProblemFinder:
 
     def _split(self, members: Array) -> list[Group]:
         """Return the tighter groups that have true names, unless the whole has a modest one."""
-        if modest_name(self.corpus.phrases(members), self.corpus.weights[members], self.config):
+        if modest_name(
+            self.corpus.phrases(members),
+            self.corpus.weights[members],
+            self.embeddings.subjects,
+            self.config,
+        ):
             return []
         groups = self._named(members, self._candidates(members, self.config.split), modest=False)
         return [group for group in groups if group.names]
@@ -148,6 +153,6 @@ class ProblemFinder:
         names = [name for name, chance in found.items() if chance >= config.name_chance]
         if names or not modest:
             return names
-        if vague := modest_name(phrases, weights, config):
+        if vague := modest_name(phrases, weights, self.embeddings.subjects, config):
             return [vague]
         return [name for name, chance in found.items() if chance >= config.least_chance]

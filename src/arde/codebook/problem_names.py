@@ -56,17 +56,19 @@ def true_names(
     candidates = list(islice(_wordings(phrases, read, used, in_english, config), _WORDINGS))
     for kind in ("faults", "broad") if in_english else ():
         candidates[:0] = islice(_bundled(kind, shares @ read.fault, vocabulary), _BUNDLED)
-    chances, merits = {}, {}
+    chances, merits, everywhere = {}, {}, stems(" ".join(embeddings.subjects))
     for name, vector, cost in reversed(candidates):
-        odds = _PER_COSINE * read.fault @ vector + _support(name, used) + _AT_NONE
+        odds = _PER_COSINE * read.fault @ vector + _support(name, used, everywhere) + _AT_NONE
         chances[name] = float(shares @ (1 / (1 + np.exp(-odds))))
         merits[name] = chances[name] - cost - _WORD_COST * len(name.split())
     return {name: chances[name] for name in sorted(merits, key=lambda n: (-merits[n], n))}
 
 
-def modest_name(phrases: Sequence[Phrase], weights: Array, config: Config) -> str | None:
+def modest_name(
+    phrases: Sequence[Phrase], weights: Array, subjects: Sequence[str], config: Config
+) -> str | None:
     """Return a name that says only what the phrases are about, if enough of them name one thing."""
-    thing, share = commonest_thing(phrases, weights)
+    thing, share = commonest_thing(phrases, weights, set(subjects))
     return f"other complaints about {thing}" if share >= config.name_share else None
 
 
@@ -110,9 +112,12 @@ def _is_particular(name: str, used: Counter[str], config: Config) -> bool:
     return any(used[stem] < config.name_share for word in words for stem in stems(word))
 
 
-def _support(name: str, used: Counter[str]) -> float:
-    """Return log-odds for how many members use its rarest word, and its rarest thing."""
-    words = [stems(word) for word in re.findall(r"\S+(?: or \S+)*", name)]  # "A or B" is one
+def _support(name: str, used: Counter[str], everywhere: Set[str]) -> float:
+    """Return log-odds for how many members use its rarest word, and its rarest thing.
+
+    "A or B" is one word, and the product's own name is none.
+    """
+    words = [stems(word) - everywhere for word in re.findall(r"\S+(?: or \S+)*", name)]
     shares = [(min(1, sum(used[stem] for stem in own)), own) for own in words if own]
     word = min((share for share, _ in shares), default=0)
     thing = min((share for share, own in shares if own - predicates()), default=_NO_THING)

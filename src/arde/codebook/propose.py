@@ -26,6 +26,7 @@ from arde.codebook.segments import PRAISE, Phrase, phrase_of_text
 from arde.codebook.theme_matching import ThemeMatcher
 from arde.codebook.theme_names import commonest_thing, theme_names
 from arde.core.types import Array
+from arde.text.terms import fold_term
 
 GENERAL = "General opinion"
 _MAX_NAMED = 500
@@ -132,7 +133,7 @@ class _Draft:
             weights = np.append(weights, weights.sum() / 2)
             heading = theme_names(phrases, weights, set(book.options.subjects), self.embeddings)[0]
             scores = matcher.scores(phrases, self.embeddings) if themes else np.zeros((1, 1))
-            if namesake := self._twins.get((Theme, None, heading)):
+            if namesake := self._twins.get((Theme, None, fold_term(heading))):
                 problem.theme = namesake
             elif themes and (fits := np.average(scores.clip(0), 0, weights)).max() >= least:
                 problem.theme = list(themes)[fits.argmax()]
@@ -176,7 +177,9 @@ class _Draft:
         entries: dict[str, Any] = (
             self.book.themes if isinstance(entry, Theme) else self.book.problems
         )
-        twin = self._twins.get(key := (type(entry), getattr(entry, "within", None), names[0]))
+        twin = self._twins.get(
+            key := (type(entry), getattr(entry, "within", None), fold_term(names[0]))
+        )
         if twin:
             entry.name, entry.merged_into = entries[twin].name, twin
         else:

@@ -41,7 +41,8 @@ def name_of(corpus: Corpus, segments: Array, embeddings: Embeddings, taken: Set[
     typical = next(iter(examples_of(corpus, sample, embeddings)), "")
     found = true_names(phrases, weights, vocabulary, embeddings, DEFAULT)
     names = [name for name, chance in found.items() if chance >= DEFAULT.name_chance] or [
-        modest_name(phrases, weights, DEFAULT) or f"such as “{excerpt(typical, _MAX_QUOTED)}”"
+        modest_name(phrases, weights, embeddings.subjects, DEFAULT)
+        or f"such as “{excerpt(typical, _MAX_QUOTED)}”"
     ]
     numbered = (f"{names[0]} ({number})" for number in count(2))
     return next(name for name in chain(names, numbered) if name.casefold() not in taken)
