@@ -32,8 +32,10 @@ class Config:
 
     # Naming.
     name_chance: float = 0.6  # at which a name proves true of two thirds of a problem's findings
-    least_chance: float = 0.45  # for a group that cannot be split, and is about no one thing
-    name_share: float = 2 / 3  # of the findings, that must mention a brand or thing in the name
+    least_chance: float = 0.45  # for a group whose findings all say much the same
+    tight: float = 0.75  # their least mean cosine
+    thing_share: float = 0.6  # of the findings, that must mention what a modest name says
+    name_share: float = 2 / 3  # of the findings, that must mention a brand in the name
     split: float = 0.12  # added to each cosine above, to split a group
 
 

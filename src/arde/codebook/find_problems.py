@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arde.codebook.assign import problem_scores
-from arde.codebook.clustering import members_of, representatives, tight_clusters
+from arde.codebook.clustering import mean_cosine, members_of, representatives, tight_clusters
 from arde.codebook.config import Config
 from arde.codebook.corpus import Corpus
 from arde.codebook.embeddings import Embeddings
@@ -155,4 +155,5 @@ class ProblemFinder:
             return names
         if vague := modest_name(phrases, weights, self.embeddings.subjects, config):
             return [vague]
-        return [name for name, chance in found.items() if chance >= config.least_chance]
+        is_tight = mean_cosine(self.embeddings.of(phrases).fault) >= config.tight
+        return [n for n, chance in found.items() if is_tight and chance >= config.least_chance]

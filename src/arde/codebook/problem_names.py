@@ -68,8 +68,8 @@ def modest_name(
     phrases: Sequence[Phrase], weights: Array, subjects: Sequence[str], config: Config
 ) -> str | None:
     """Return a name that says only what the phrases are about, if enough of them name one thing."""
-    thing, share = commonest_thing(phrases, weights, set(subjects))
-    return f"other complaints about {thing}" if share >= config.name_share else None
+    thing, share = commonest_thing(phrases, weights, set(subjects), or_word=True)
+    return f"other complaints about {thing}" if share >= config.thing_share else None
 
 
 def _bundled(kind: str, centre: Array, vocabulary: Set[str]) -> Iterator[_Candidate]:

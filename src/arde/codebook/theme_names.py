@@ -20,14 +20,20 @@ _MAX_TERM = 30
 
 
 def commonest_thing(
-    phrases: Sequence[Phrase], weights: Array, subjects: Set[str] = frozenset()
+    phrases: Sequence[Phrase],
+    weights: Array,
+    subjects: Set[str] = frozenset(),
+    or_word: bool = False,
 ) -> tuple[str, float]:
-    """Return the aspect that most of these phrases mention, and their share. It may be empty."""
+    """Return the aspect that most phrases mention, and their share. A word of one may do."""
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for phrase, weight in zip(phrases, weights, strict=True):
-        term = bare_term(phrase.term)
-        if stems(term) and len(term) <= _MAX_TERM and fold_term(term) not in subjects:
-            spellings[fold_term(term)][term] += weight
+        whole = bare_term(phrase.term)
+        for term in dict.fromkeys(
+            [whole, *whole.split() * or_word]
+        ):  # of equals, the longer comes first
+            if stems(term) and len(term) <= _MAX_TERM and fold_term(term) not in subjects:
+                spellings[fold_term(term)][term] += weight
     folded = [f" {fold_term(phrase.text)} " for phrase in phrases]
     things = sorted(spellings, key=lambda key: -spellings[key].total())[:5]
     shares = {
