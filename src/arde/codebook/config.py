@@ -11,7 +11,7 @@ class Config:
     join_problem: float = 0.67  # between a finding and a problem's centre
     join_described: float = 0.55  # the same, for a problem with a definition
     doubt: float = 0.4  # taken off that cosine for a clause that surely states no fault
-    follow_pin: float = 0.92
+    follow_pin: float = 0.96
     general: float = 0.5  # the least chance of being a verdict on the whole
     join_own_theme: float = 0.25
     join_found_theme: float = 0.33
