@@ -3,7 +3,7 @@
 import { readFile } from "node:fs/promises";
 import { build } from "esbuild";
 
-const BUNDLES = { "report/page/report": "src/report/main.tsx" };
+const BUNDLES = { "report/page/report": "src/report/main.tsx", "app/page/app": "src/app/main.tsx" };
 
 const check = process.argv.includes("--check");
 const { outputFiles = [] } = await build({

@@ -28,6 +28,10 @@ interface Props {
   address: Address;
   /** Buttons for beside the title. */
   actions?: ComponentChildren;
+  /** Buttons for the dialog of the subject with this id. */
+  subjectActions?(id: string): ComponentChildren;
+  /** What stands above the filters. */
+  children?: ComponentChildren;
 }
 
 function useReportState(content: Content, address: Address): ReportState {
@@ -49,7 +53,7 @@ function useReportState(content: Content, address: Address): ReportState {
   return { data, view, menus, selection, address, open };
 }
 
-export function Report({ title, content, address, actions }: Props) {
+export function Report({ title, content, address, actions, subjectActions, children }: Props) {
   const state = useReportState(content, address);
   const opened = state.data.byId.get(state.view.open);
   return (
@@ -57,6 +61,7 @@ export function Report({ title, content, address, actions }: Props) {
       <div class="report">
         <Header title={title}>{actions}</Header>
         <div class="report-body stack">
+          {children}
           <Filters />
           <div class="pair wide-left">
             <Lead />
@@ -78,7 +83,7 @@ export function Report({ title, content, address, actions }: Props) {
           <Reviews />
           <Notes />
         </div>
-        {opened && <Detail subject={opened} />}
+        {opened && <Detail subject={opened}>{subjectActions?.(opened.id)}</Detail>}
       </div>
     </ReportContext.Provider>
   );

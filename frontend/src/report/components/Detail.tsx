@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { Dialog } from "../../ui/Dialog";
 import { useLinkTarget, useReport } from "../context";
@@ -20,7 +21,7 @@ const ANY: Partial<Record<string, string>> = {
 };
 
 /** One subject's reviews, in a dialog. */
-export function Detail({ subject }: { subject: Subject }) {
+export function Detail({ subject, children }: { subject: Subject; children: ComponentChildren }) {
   const { data, view, menus, address, selection: outer } = useReport();
   const { about, within, during, look } = view;
   const target = useLinkTarget<HTMLDivElement>(Boolean(look));
@@ -71,6 +72,7 @@ export function Detail({ subject }: { subject: Subject }) {
       <div class="controls" ref={target}>
         <ViewMenu name="about" label="Show" />
         <ViewSearch name="look" label="Search these reviews" />
+        {children}
       </div>
       <div id="detail-quotes">
         <PrintedChoice name="about" />

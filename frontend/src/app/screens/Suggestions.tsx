@@ -1,0 +1,119 @@
+import { useState } from "preact/hooks";
+import { Button } from "../../ui/controls";
+import { Badge } from "../../ui/layout";
+import { counted, joined, number } from "../../ui/wording";
+import type { Suggestion } from "../api/types";
+import { useKeys } from "../keys";
+import { useLoad } from "../loading";
+import { KeyedButton } from "../parts/fields";
+import { QuoteLine } from "../parts/quotes";
+import { Blank, Loaded } from "../parts/states";
+import { useWorkspace } from "../workspace";
+
+const WORDS: Record<Suggestion["kind"], { title: string; yes: string; no: string }> = {
+  merge: { title: "May be one problem", yes: "Yes, merge them", no: "No, keep both" },
+  doubtful: { title: "Doubtful quotes", yes: "Yes, take them out", no: "No, they belong" },
+  unplaced: { title: "Complaints with no problem", yes: "Yes, count them", no: "No, leave them" },
+  drop: { title: "May be no problem", yes: "Yes, ignore it", no: "No, keep it" },
+};
+
+function Evidence({ suggestion: { kind, problems, quotes } }: { suggestion: Suggestion }) {
+  const { entries, openNode } = useWorkspace();
+  const columns = kind === "merge" ? problems : [problems[0]];
+  return (
+    <div class={kind === "merge" ? "pair" : ""}>
+      {columns.map((id) => {
+        const entry = entries.get(id ?? "");
+        return (
+          <div key={id}>
+            {entry && (
+              <p class="spread evidence-head">
+                <Button class="link" dir="auto" onClick={() => openNode(entry.id)}>
+                  {entry.name}
+                </Button>
+                <small>
+                  {joined([entry.theme?.name, counted(entry.reviews, "review")], " · ")}
+                </small>
+              </p>
+            )}
+            {quotes
+              .filter(({ problem }) => kind !== "merge" || problem === id)
+              .map((quote) => (
+                <QuoteLine key={quote.finding} quote={quote} within={id} />
+              ))}
+          </div>
+        );
+      })}
+    </div>
+  );
+}
+
+/** One question at a time, the one that would put most right first. */
+export function Suggestions() {
+  const { client, tree, edit, saving, address } = useWorkspace();
+  const load = useLoad(client.suggestions, [tree.revision]);
+  const [skipped, setSkipped] = useState<readonly string[]>([]);
+  const [answered, setAnswered] = useState(0);
+  const left = load.value?.filter(({ key }) => !skipped.includes(key)) ?? [];
+  const [next] = left;
+  // Until the next question is shown, an answer would be to one that is already settled.
+  const busy = saving || load.waiting;
+  async function decide(accept: boolean) {
+    if (next && !busy && (await edit({ op: "decide", key: next.key, accept })))
+      setAnswered(answered + 1);
+  }
+  const skip = () => next && !busy && setSkipped([...skipped, next.key]);
+  useKeys({ y: () => decide(true), n: () => decide(false), s: skip });
+  return (
+    <div class="narrow stack">
+      <div>
+        <h1>Suggestions</h1>
+        <p class="muted">
+          A few minutes here make the counts truer. The questions that matter most come first.
+        </p>
+      </div>
+      <Loaded load={{ ...load, waiting: busy }} words="Looking for what is worth a minute…">
+        {() =>
+          next ? (
+            <section id="suggestion" class="card stack">
+              <div class="spread">
+                <Badge>{WORDS[next.kind].title}</Badge>
+                <small>
+                  {joined(
+                    [answered && `${answered} answered`, `${number(left.length)} waiting`],
+                    " · ",
+                  )}
+                </small>
+              </div>
+              <h2 aria-live="polite">{next.question}</h2>
+              <div class="actions">
+                <KeyedButton shortcut="Y" look="primary" onClick={() => decide(true)}>
+                  {WORDS[next.kind].yes}
+                </KeyedButton>
+                <KeyedButton shortcut="N" look="" onClick={() => decide(false)}>
+                  {WORDS[next.kind].no}
+                </KeyedButton>
+                <KeyedButton shortcut="S" look="quiet" onClick={skip}>
+                  Skip
+                </KeyedButton>
+              </div>
+              <Evidence suggestion={next} />
+            </section>
+          ) : (
+            <Blank title="Nothing more to ask">
+              <p class="muted">You can still read each problem’s quotes, and check its count.</p>
+              <div class="actions">
+                {skipped.length > 0 && (
+                  <Button onClick={() => setSkipped([])}>Show those I skipped</Button>
+                )}
+                <Button class="button primary" onClick={() => address.go({ screen: "correct" })}>
+                  Go to the problems
+                </Button>
+              </div>
+            </Blank>
+          )
+        }
+      </Loaded>
+    </div>
+  );
+}
