@@ -19,7 +19,11 @@ export function NodeHead({ entry, onChoose }: Props) {
   const { tree } = useWorkspace();
   const reviews = entry?.reviews ?? tree.unplaced;
   const facts = [
-    entry?.kind === "request" ? "ask for it" : "complain",
+    entry
+      ? entry.kind === "request"
+        ? "ask for it"
+        : "complain"
+      : "have one that is in no problem",
     entry?.praise && `${number(entry.praise)} praise it`,
     tree.news && entry?.added && `${number(entry.added)} came with the latest files`,
   ];
@@ -27,7 +31,7 @@ export function NodeHead({ entry, onChoose }: Props) {
     <header class="node-head">
       <Note>{entry && joined([capitalised(entry.kind), entry.theme?.name], " in ")}</Note>
       <h1 id="node-name" dir="auto">
-        {entry?.name ?? "Complaints with no problem"}
+        {entry?.name ?? "Unsorted complaints"}
       </h1>
       <p id="node-count" class="muted">
         {entry?.ignored ? (
@@ -59,9 +63,9 @@ function Actions({ entry, onChoose }: Props & { entry: Entry }) {
   const offered: [key: string, label: string, shown: boolean, act: () => unknown][] = [
     ["K", "Keep", suggested && !ignored, () => saving || edit({ op: "accept", ids: [id] })],
     ["R", "Rename", true, () => setDialog("rename")],
-    ["M", "Merge into…", !ignored, () => setDialog("merge")],
+    ["M", "Merge…", !ignored, () => setDialog("merge")],
     ["S", "Split", !isTheme && !ignored, () => saving || edit({ op: "split", id })],
-    ["T", "Move to theme…", !isTheme && !ignored, () => setDialog("move")],
+    ["T", "Change theme…", !isTheme && !ignored, () => setDialog("move")],
     [
       "I",
       ignored ? "Count it again" : "Ignore",

@@ -40,7 +40,7 @@ export function QuotePane({ entry }: { entry: Entry | undefined }) {
     ? "No quote here has these words."
     : entry
       ? "There are no such quotes here. You can move some here from elsewhere."
-      : "Every complaint has a problem.";
+      : "Every complaint is sorted into a problem.";
   return (
     <>
       <div class="controls quote-filters">

@@ -42,8 +42,7 @@ export function TreeView({ chosen, onChoose, onEnter }: Props) {
     const shown = expanded ? children : [];
     return [{ ...theme, expanded }, ...shown.map((child) => ({ ...child, parent: theme.id }))];
   });
-  if (!filter)
-    lines.unshift({ id: UNPLACED, name: "Complaints with no problem", reviews: tree.unplaced });
+  if (!filter) lines.unshift({ id: UNPLACED, name: "Unsorted complaints", reviews: tree.unplaced });
   const place = lines.findIndex(({ id }) => id === chosen);
   const line = lines[place];
 

@@ -58,7 +58,7 @@ export function QuoteFacts({ quote, within }: { quote: Quote; within?: string | 
   const [tone, kind] = kindOf(quote);
   const problem = entries.get(quote.problem ?? "");
   const facts = [
-    problem ? problem.id !== within && problem.name : tone === "complaints" && "no problem yet",
+    problem ? problem.id !== within && problem.name : tone === "complaints" && "unsorted",
     quote.pinned && (problem ? "placed by you" : "rejected by you"),
     quote.corrected && "corrected by you",
     `row\u00a0${quote.row}`,

@@ -70,7 +70,8 @@ function Rows({ preview: { columns, rows, layout } }: { preview: Preview }) {
     return column === layout.group_column ? "Group" : "";
   });
   // In a wide export, the columns in use would be out of sight.
-  const places = [...columns.keys()].sort((a, b) => Number(!roles[a]) - Number(!roles[b]));
+  const rank = (place: number) => Number(!roles[place]) - Number(roles[place] === "Feedback");
+  const places = [...columns.keys()].sort((a, b) => rank(a) - rank(b));
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <div class="scroll first-rows" tabIndex={0}>

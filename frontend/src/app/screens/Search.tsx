@@ -15,6 +15,8 @@ import { useWorkspace } from "../workspace";
 /** For each finding that was judged, whether it was accepted. */
 type Verdicts = ReadonlyMap<number | null, boolean>;
 
+const complains = ({ sentiment }: Quote) => sentiment === "negative";
+
 interface ListProps {
   title: string;
   id: string;
@@ -26,7 +28,8 @@ interface ListProps {
 }
 
 function MatchList({ title, id, none, query, matches, verdicts, judge }: ListProps) {
-  const { quotes, total, reviews } = matches;
+  const { total, reviews } = matches;
+  const quotes = [...matches.quotes].sort((a, b) => Number(complains(b)) - Number(complains(a)));
   const all = total > 1 && (
     <>
       <Button class="button small quiet" onClick={() => judge(quotes, true)}>
@@ -71,7 +74,7 @@ function MatchList({ title, id, none, query, matches, verdicts, judge }: ListPro
 function Results({ query, exact, near }: Matches & { query: string }) {
   const { edit, openNode } = useWorkspace();
   const [verdicts, setVerdicts] = useState<Verdicts>(() => {
-    const complaints = exact.quotes.filter(({ sentiment }) => sentiment === "negative");
+    const complaints = exact.quotes.filter(complains);
     return new Map(findingsOf(complaints).map((finding) => [finding, true]));
   });
   const [keeping, setKeeping] = useState(false);

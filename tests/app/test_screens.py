@@ -1,0 +1,317 @@
+"""The app in a browser. Each test restarts the server, and finds its work still there."""
+
+import csv
+import json
+import re
+import shutil
+import socket
+import threading
+from contextlib import ExitStack, contextmanager
+
+import pytest
+import uvicorn
+from app_client import JUNE, MAY, table
+from playwright.sync_api import expect
+
+from arde.app.folder import Folder
+from arde.app.service import Service
+from arde.app.web import create_app
+
+expect.set_options(timeout=30_000)
+
+
+class Server:
+    def __init__(self, path):
+        self.path, self.port, self._running = path, 0, ExitStack()
+
+    @property
+    def address(self):
+        return f"http://127.0.0.1:{self.port}/"
+
+    def start(self):
+        enter = self._running.enter_context
+        listener = enter(socket.create_server(("127.0.0.1", self.port)))
+        self.port = listener.getsockname()[1]
+        app = create_app(Service(enter(Folder(self.path, threads=1))), "secret")
+        server = uvicorn.Server(uvicorn.Config(app, lifespan="off", ws="none", log_config=None))
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
+        self._running.callback(thread.join)
+        self._running.callback(setattr, server, "should_exit", True)
+
+    def stop(self):
+        self._running.close()
+
+
+class Analyst:
+    """A tab of the app, with the steps that several tests take."""
+
+    def __init__(self, page, server):
+        self.page, self.server = page, server
+        self.name, self.count = page.locator("#node-name"), page.locator("#node-count b")
+        self.quotes = page.locator("#quote-list li")
+
+    def open(self, place=""):
+        self.page.goto(f"{self.server.address}?token=secret{place}")
+
+    def restart(self):
+        self.server.stop()
+        self.server.start()
+        self.page.reload()
+
+    def click(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def go(self, screen):
+        self.page.get_by_role("link", name=screen, exact=True).click()
+
+    def drop(self, name, content):
+        self.page.locator(".drop-zone").wait_for()
+        files = self.page.evaluate_handle(
+            """([name, text]) => {
+                const transfer = new DataTransfer();
+                transfer.items.add(new File([text], name));
+                return transfer;
+            }""",
+            [name, content.decode()],
+        )
+        self.page.dispatch_event("main", "drop", {"dataTransfer": files})
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def answer(self, key, text):
+        """Open a dialog by its key, and type in its first field."""
+        self.keys(key)
+        expect(self.page.locator("dialog input:focus")).to_be_visible()
+        self.page.keyboard.type(f"{text}\n")
+        expect(self.page.locator("dialog")).to_have_count(0)
+
+    def choose(self, words):
+        """Go to the problem that has these words in its name."""
+        self.page.locator("#tree .problem", has_text=re.compile(words, re.I)).click()
+        expect(self.name).to_contain_text(re.compile(words, re.I))
+        self.wait()
+
+    def wait(self):
+        expect(self.page.locator(".waiting, [aria-busy=true]")).to_have_count(0)
+
+    @contextmanager
+    def saving(self, words):
+        yield
+        expect(self.page.locator("#notice")).to_contain_text(words)
+        self.wait()
+
+
+@pytest.fixture
+def newcomer(page, tmp_path):
+    server = Server(tmp_path / "projects")
+    server.start()
+    yield Analyst(page, server)
+    server.stop()
+    assert all(url.startswith(server.address) for url in page.requested)
+
+
+@pytest.fixture
+def analyst(newcomer, may_file):
+    shutil.copy(may_file, newcomer.server.path / "may.arde")
+    newcomer.restart()
+    newcomer.open("#project=may")
+    return newcomer
+
+
+def test_a_dropped_file_is_asked_about_and_analysed_through_a_restart(newcomer, page):
+    rows = [f'0{3 + n % 2}/05/2026,{1 + n % 5},"{MAY[n].split(",")[-1]}"' for n in range(12)]
+    newcomer.open()
+    expect(page).to_have_url(newcomer.server.address)
+    newcomer.drop("empty.csv", b"")
+    expect(page.locator("#notice")).to_contain_text("empty.csv is empty")
+
+    newcomer.drop("<b>shop.csv", table(rows, "date,stars,review"))
+    expect(page.locator("#question")).to_contain_text("03/05/2026")
+    expect(page.get_by_role("button", name="Analyse 1 file")).to_be_disabled()
+    expect(page.locator("#rating_column")).to_have_value("stars")
+    expect(page.locator("td[data-role=Feedback]").first).to_have_text("I was charged twice.")
+    newcomer.click("3 May 2026")
+    page.select_option("#rating_column", "")
+    with page.expect_response("**/run"):
+        newcomer.click("Analyse 1 file")
+    newcomer.restart()
+
+    expect(page.locator(".page-head")).to_contain_text("12 reviews")
+    expect(page.locator(".page-head")).to_contain_text("3 May 2026 to 4 May 2026")
+    expect(page.locator("#totals")).not_to_contain_text("rating")
+    newcomer.go("Projects")
+    expect(page.locator("#projects a")).to_have_text(["<b>shop"])
+
+
+def test_a_number_opens_its_quotes_and_a_quote_its_review(analyst, page):
+    expect(page.locator("#lead")).to_contain_text("12 of 42 reviews")
+    page.select_option("#group", "York")
+    analyst.server.stop()
+    analyst.go("Correct")
+    expect(page.get_by_role("alert")).to_contain_text("arde is not answering")
+    analyst.server.start()
+    analyst.click("Try again")
+    expect(analyst.quotes).to_have_count(12)
+
+    analyst.go("Overview")
+    expect(page.locator("#lead")).to_contain_text("6 of 21 reviews")
+    page.locator("#lead button").click()
+    expect(page.locator("#detail-quotes .count")).to_have_text("6 reviews")
+    analyst.click("Correct or check this")
+    analyst.quotes.get_by_role("button", name="They charged my card twice").first.click()
+    expect(page.locator("#review blockquote")).to_have_text("They charged my card twice.")
+    expect(page.locator("#review")).to_contain_text("date: 2026-05")
+
+
+def test_problems_and_quotes_are_corrected_by_keyboard(analyst, page):
+    analyst.go("Correct")
+    expect(analyst.quotes).to_have_count(12)
+    analyst.answer("r", "<i>billed</i> twice")
+    expect(analyst.name).to_have_text("<i>billed</i> twice")
+
+    analyst.wait()
+    with analyst.saving("Rejected 1 quote"):
+        analyst.keys("Enter", "x")
+    assert int(analyst.count.inner_text()) < 12
+    with analyst.saving("Undone: Rejected"):
+        analyst.keys("Control+z")
+    expect(analyst.count).to_have_text("12")
+
+    analyst.choose("crash")
+    with analyst.saving("Marked 9 quotes as positive"):
+        analyst.keys("Enter", "a", "3")
+    expect(analyst.count).to_have_text("0")
+    with analyst.saving("Undone: Marked"):
+        analyst.keys("Control+z")
+    analyst.answer("m", "billed")
+    expect(analyst.count).to_have_text("21")
+    analyst.answer("t", "Money matters")
+    expect(page.locator(".node-head")).to_contain_text("Problem in Money matters")
+    with analyst.saving("Split"):
+        analyst.keys("s")
+    expect(analyst.count).to_have_text("12")
+
+    analyst.choose("deliver|late")
+    analyst.keys("Enter", "a")
+    analyst.answer("v", "parcel overdue")
+    analyst.choose("parcel overdue")
+    expect(analyst.count).to_have_text("9")
+    with analyst.saving("Ignored"):
+        analyst.keys("i")
+
+    analyst.restart()
+    expect(page.locator("#tree .ignored")).to_contain_text("parcel overdue")
+    analyst.keys("h")
+    page.locator("#history .row", has_text="Merged").get_by_role("button").click()
+    expect(page.locator("#history .badge")).to_have_count(6)
+    analyst.keys("Escape")
+    expect(page.locator("#tree")).to_contain_text("<i>billed</i> twice")
+    expect(page.locator("#tree")).not_to_contain_text("Money matters")
+
+
+def test_a_suggestion_is_answered_and_a_second_tab_overwrites_nothing(analyst, page, browser):
+    analyst.go("Correct")
+    analyst.choose("deliver|late")
+    analyst.keys("Enter")
+    analyst.answer("v", "parcel overdue")
+    with browser.new_context() as context:
+        other = Analyst(context.new_page(), analyst.server)
+        other.open("#project=may&screen=correct")
+        other.choose("twice")
+
+        analyst.go("Suggestions")
+        question = page.locator("#suggestion h2").inner_text()
+        with analyst.saving(f"Answered no: {question}"):
+            analyst.keys("n")
+        other.keys("i")
+        expect(other.page.locator("#notice")).to_contain_text("was not saved")
+
+    analyst.restart()
+    expect(page.locator("#suggestion, .blank")).not_to_contain_text(question)
+    analyst.go("Overview")
+    expect(page.locator("#lead")).to_contain_text("12 of 42 reviews")
+
+
+def test_a_checked_count_is_marked_in_the_overview(analyst, page):
+    analyst.go("Correct")
+    analyst.choose("twice")
+    analyst.keys("c")
+    size = int(page.locator("#check progress").get_attribute("max"))
+    for place in range(size):
+        expect(page.locator("#check")).to_contain_text(f"Quote {place + 1} of {size}")
+        analyst.keys("y" if "twice" in page.locator(".judged").inner_text() else "n")
+    expect(page.locator("#check .estimate")).to_contain_text("about 12 reviews")
+
+    analyst.restart()
+    expect(page.locator(".node-head .estimate")).to_contain_text("about 12 reviews")
+    analyst.go("Overview")
+    expect(page.locator(".priority").first).to_contain_text(re.compile("checked", re.I))
+
+
+def test_a_search_is_kept_as_a_problem_and_compared(analyst, page):
+    analyst.go("Search")
+    page.get_by_role("searchbox").fill("on start")
+    analyst.keys("Enter")
+    expect(page.locator("#exact mark").first).to_be_visible()
+    expect(page.locator(".tally-bar")).to_contain_text("3 reviews accepted")
+    page.locator("#near").get_by_role("button", name="Reject all").click()
+    analyst.click("Keep as a problem")
+    page.get_by_label("Name").fill("will not start")
+    analyst.click("Keep")
+    expect(analyst.name).to_have_text("will not start")
+    expect(analyst.count).to_have_text("3")
+
+    analyst.restart()
+    analyst.go("Compare")
+    page.select_option("#side-a", "shop=York")
+    expect(page.locator(".side-card h2")).to_have_text(["York", "Hull"])
+    page.get_by_role("button", name="will not start, in York: 2 reviews").click()
+    expect(page.locator("#side-quotes .quote-text")).to_have_text(["The app crashes on start"] * 2)
+
+
+def test_next_month_keeps_the_corrections_and_suggests_what_is_new(analyst, page):
+    analyst.go("Correct")
+    analyst.choose("twice")
+    analyst.answer("r", "double billing")
+    analyst.restart()
+
+    analyst.go("Files")
+    analyst.drop("june.csv", table(MAY[-5:] + JUNE))
+    analyst.click("Analyse 1 file")
+    news = page.locator("#news")
+    expect(news).to_contain_text("june.csv brought 21 new reviews. The project already had 5 rows")
+    expect(page.locator(".priority", has_text="double billing")).to_contain_text("15 of 63")
+    new = news.locator(".quote-line", has_text=re.compile("cold.*problem", re.I))
+    new.get_by_role("button", name="Keep").click()
+    expect(new).to_have_count(0)
+
+
+def test_exports_hold_the_corrections_and_deleting_leaves_nothing(analyst, page, cli, tmp_path):
+    analyst.go("Correct")
+    analyst.choose("twice")
+    analyst.answer("r", "double billing")
+    analyst.restart()
+
+    analyst.go("Export")
+    files = {}
+    for title in ("report", "workbook", "codebook", "corrected findings", "results"):
+        with page.expect_download() as download:
+            analyst.click(f"Download the {title}")
+        files[title] = tmp_path / download.value.suggested_filename
+        download.value.save_as(files[title])
+    assert "double billing" in files["report"].read_text(encoding="utf-8")
+    assert files["workbook"].read_bytes().startswith(b"PK")
+    with files["corrected findings"].open(encoding="utf-8-sig") as file:
+        assert next(csv.DictReader(file))["label"] == "negative"
+    outcome = cli("insights", files["results"], "--topics", files["codebook"], "--json")
+    first = json.loads(outcome.out)["fix_first"][0]
+    assert (first["problem"], first["reviews"]) == ("double billing", 12)
+
+    analyst.go("Files")
+    analyst.click("Delete project")
+    analyst.click("Delete for good")
+    expect(page.locator(".steps")).to_be_visible()
+    assert not list(analyst.server.path.glob("*may*"))
