@@ -17,7 +17,7 @@ from arde.app.folder import Folder
 from arde.app.service import Service
 from arde.app.web import create_app
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=15_000)
 
 
 class Server:

@@ -236,5 +236,5 @@ export type Edit =
   | { op: "addtheme"; name: string }
   | { op: "assign"; findings: number[]; problem: string | null }
   | { op: "correct"; findings: number[]; sentiment: Sentiment }
-  | { op: "decide"; key: string; accept: boolean }
+  | { op: "decide"; key: string; accept: boolean; findings: number[] | null }
   | { op: "check"; id: string; seed: number; answers: (boolean | null)[] };

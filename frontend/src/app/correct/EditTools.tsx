@@ -45,6 +45,7 @@ const KEYS: Record<string, [keys: string, action: string][]> = {
   "Suggestions and checks": [
     ["Y N", "Yes, no"],
     ["S", "Skip"],
+    ["1 2 3", "Untick a suggested quote"],
   ],
 };
 

@@ -1,12 +1,12 @@
 import { useState } from "preact/hooks";
 import { Button } from "../../ui/controls";
-import { Badge } from "../../ui/layout";
+import { Badge, Note } from "../../ui/layout";
 import { counted, joined, number } from "../../ui/wording";
-import type { Suggestion } from "../api/types";
+import type { Quote, Suggestion } from "../api/types";
 import { useKeys } from "../keys";
 import { useLoad } from "../loading";
 import { KeyedButton } from "../parts/fields";
-import { QuoteLine } from "../parts/quotes";
+import { findingsOf, QuoteLine } from "../parts/quotes";
 import { Blank, Loaded } from "../parts/states";
 import { useWorkspace } from "../workspace";
 
@@ -17,7 +17,17 @@ const WORDS: Record<Suggestion["kind"], { title: string; yes: string; no: string
   drop: { title: "May be too vague", yes: "Yes, ignore it", no: "No, keep it" },
 };
 
-function Evidence({ suggestion: { kind, problems, quotes } }: { suggestion: Suggestion }) {
+const movesQuotes = ({ kind }: Suggestion) => kind === "doubtful" || kind === "unplaced";
+
+interface EvidenceProps {
+  suggestion: Suggestion;
+  /** The quotes that a yes does not apply to. */
+  spared: readonly Quote[];
+  toggle(quote: Quote): void;
+}
+
+function Evidence({ suggestion, spared, toggle }: EvidenceProps) {
+  const { kind, problems, quotes } = suggestion;
   const { entries, openNode } = useWorkspace();
   const columns = kind === "merge" ? problems : [problems[0]];
   return (
@@ -38,8 +48,20 @@ function Evidence({ suggestion: { kind, problems, quotes } }: { suggestion: Sugg
             )}
             {quotes
               .filter(({ problem }) => kind !== "merge" || problem === id)
-              .map((quote) => (
-                <QuoteLine key={quote.finding} quote={quote} within={id} />
+              .map((quote, index) => (
+                <QuoteLine key={quote.finding} quote={quote} within={id}>
+                  {movesQuotes(suggestion) && (
+                    <label class="tick leading">
+                      <span class="key" aria-hidden="true" data-key={index + 1} />
+                      <input
+                        type="checkbox"
+                        aria-label={quote.text}
+                        checked={!spared.includes(quote)}
+                        onChange={() => toggle(quote)}
+                      />
+                    </label>
+                  )}
+                </QuoteLine>
               ))}
           </div>
         );
@@ -53,17 +75,29 @@ export function Suggestions() {
   const { client, tree, edit, saving, address } = useWorkspace();
   const load = useLoad(client.suggestions, [tree.revision]);
   const [skipped, setSkipped] = useState<readonly string[]>([]);
+  const [spared, setSpared] = useState<readonly Quote[]>([]);
   const [answered, setAnswered] = useState(0);
   const left = load.value?.filter(({ key }) => !skipped.includes(key)) ?? [];
   const [next] = left;
   // Until the next question is shown, an answer would be to one that is already settled.
   const busy = saving || load.waiting;
-  async function decide(accept: boolean) {
-    if (next && !busy && (await edit({ op: "decide", key: next.key, accept })))
+  const quotes = next && movesQuotes(next) ? next.quotes : [];
+  const ticked = quotes.filter((quote) => !spared.includes(quote));
+  const toggle = (quote: Quote) =>
+    setSpared(quotes.filter((each) => spared.includes(each) !== (each === quote)));
+  async function decide(yes: boolean) {
+    const findings = ticked.length < quotes.length ? findingsOf(ticked) : null;
+    const accept = yes && findings?.length !== 0;
+    if (next && !busy && (await edit({ op: "decide", key: next.key, accept, findings })))
       setAnswered(answered + 1);
   }
   const skip = () => next && !busy && setSkipped([...skipped, next.key]);
-  useKeys({ y: () => decide(true), n: () => decide(false), s: skip });
+  useKeys({
+    y: () => decide(true),
+    n: () => decide(false),
+    s: skip,
+    ...Object.fromEntries(quotes.map((quote, index) => [index + 1, () => toggle(quote)])),
+  });
   return (
     <div class="narrow stack">
       <div>
@@ -97,7 +131,10 @@ export function Suggestions() {
                   Skip
                 </KeyedButton>
               </div>
-              <Evidence suggestion={next} />
+              {quotes.length > 1 && (
+                <Note>Untick any quote that your yes should leave as it is.</Note>
+              )}
+              <Evidence suggestion={next} spared={spared} toggle={toggle} />
             </section>
           ) : (
             <Blank title="Nothing more to ask">
