@@ -23,14 +23,14 @@ export function press(keys: Keys, event: KeyboardEvent) {
 }
 
 /** Keys for the whole page, or for the dialog of this id while it is on top. */
-export function useKeys(keys: Keys, dialog?: string) {
+export function useKeys(keys: Keys, dialog?: string, when = () => true) {
   const latest = useRef(keys);
   latest.current = keys;
   useLayoutEffect(() => {
     function listen(event: KeyboardEvent) {
       const top = [...document.querySelectorAll("dialog[open]")].at(-1);
       const typing = event.target instanceof Element && event.target.matches(TYPED_IN);
-      if (top?.id === dialog && !typing) press(latest.current, event);
+      if (top?.id === dialog && !typing && when()) press(latest.current, event);
     }
     addEventListener("keydown", listen);
     return () => removeEventListener("keydown", listen);

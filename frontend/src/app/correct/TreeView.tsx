@@ -75,6 +75,8 @@ export function TreeView({ chosen, onChoose, onEnter }: Props) {
     ArrowRight: () => (line?.expanded === false ? toggle(line) : onEnter()),
     Enter: onEnter,
   };
+  // An edit may remove what had the focus, and the arrows should work all the same.
+  useKeys(keys, undefined, focusIsLost);
   function leaveFilter(event: Event) {
     event.preventDefault();
     const first = tree.themes.flatMap((theme) => [theme, ...theme.children]).find(fits);
