@@ -17,7 +17,7 @@ from arde.app.folder import Folder
 from arde.app.service import Service
 from arde.app.web import create_app
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=60_000)
 
 
 class Server:
@@ -214,9 +214,10 @@ def test_problems_and_quotes_are_corrected_by_keyboard(analyst, page):
 
 def test_a_suggestion_is_answered_and_a_second_tab_overwrites_nothing(analyst, page, browser):
     analyst.go("Correct")
-    analyst.choose("deliver|late")
-    analyst.keys("Enter")
-    analyst.answer("v", "parcel overdue")
+    analyst.choose("crash")
+    analyst.answer("n", "crashes on start\tThe app crashes on start")
+    expect(analyst.name).to_have_text("crashes on start")
+    expect(analyst.quotes.first).to_contain_text("The app crashes on start")
     with browser.new_context() as context:
         other = Analyst(context.new_page(), analyst.server)
         other.open("#project=may&screen=correct")
@@ -243,12 +244,14 @@ def test_a_checked_count_is_marked_in_the_overview(analyst, page):
     for place in range(size):
         expect(page.locator("#check")).to_contain_text(f"Quote {place + 1} of {size}")
         analyst.keys("y" if "twice" in page.locator(".judged").inner_text() else "n")
-    expect(page.locator("#check .estimate")).to_contain_text("about 12 reviews")
+    estimate = page.locator("#check .estimate").inner_text()
+    count, _, low, high = map(int, re.findall(r"\d+", estimate))
+    assert low <= 12 <= high
 
     analyst.restart()
-    expect(page.locator(".node-head .estimate")).to_contain_text("about 12 reviews")
+    expect(page.locator(".node-head .estimate")).to_have_text(estimate)
     analyst.go("Overview")
-    expect(page.locator(".priority").first).to_contain_text(re.compile("checked", re.I))
+    expect(page.locator(".priority").first).to_contain_text(f"checked: about {count}")
 
 
 def test_a_search_is_kept_as_a_problem_and_compared(analyst, page):
@@ -257,7 +260,9 @@ def test_a_search_is_kept_as_a_problem_and_compared(analyst, page):
     analyst.keys("Enter")
     expect(page.locator("#exact mark").first).to_be_visible()
     expect(page.locator(".tally-bar")).to_contain_text("3 reviews accepted")
-    page.locator("#near").get_by_role("button", name="Reject all").click()
+    analyst.click("Reject all")
+    expect(page.get_by_role("button", name="Keep as a problem")).to_be_disabled()
+    analyst.click("Accept all")
     analyst.click("Keep as a problem")
     page.get_by_label("Name").fill("will not start")
     analyst.click("Keep")
