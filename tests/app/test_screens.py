@@ -215,9 +215,13 @@ def test_problems_and_quotes_are_corrected_by_keyboard(analyst, page):
 def test_a_suggestion_is_answered_and_a_second_tab_overwrites_nothing(analyst, page, browser):
     analyst.go("Correct")
     analyst.choose("crash")
-    analyst.answer("n", "crashes on start\tThe app crashes on start")
+    analyst.keys("n")
+    page.get_by_label("Name").fill("crashes on start")
+    page.get_by_label("How a customer might say it").fill("The app crashes on start")
+    analyst.click("Add and find its quotes")
     expect(analyst.name).to_have_text("crashes on start")
     expect(analyst.quotes.first).to_contain_text("The app crashes on start")
+    expect(page.locator(".node-head")).not_to_contain_text("(other)")
     with browser.new_context() as context:
         other = Analyst(context.new_page(), analyst.server)
         other.open("#project=may&screen=correct")
@@ -292,6 +296,8 @@ def test_next_month_keeps_the_corrections_and_suggests_what_is_new(analyst, page
     new = news.locator(".quote-line", has_text=re.compile("cold.*problem", re.I))
     new.get_by_role("button", name="Keep").click()
     expect(new).to_have_count(0)
+    analyst.go("Compare")
+    expect(page.locator("#side-a [label=file] option")).to_have_text(["may.csv", "june.csv"])
 
 
 def test_exports_hold_the_corrections_and_deleting_leaves_nothing(analyst, page, cli, tmp_path):

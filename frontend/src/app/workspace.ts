@@ -59,7 +59,7 @@ export function useEditing(client: Client, project: Project) {
 
   async function change(send: (revision: number) => Promise<Tree>) {
     const saved = await save(send);
-    if (saved) tell({ kind: "saved", words: `Saved: ${saved.undo}`, undo });
+    if (saved) tell({ kind: "saved", words: saved.undo ?? "Saved", undo });
     return saved;
   }
 

@@ -27,6 +27,10 @@ def tidy_name(name: str) -> str:
     return name
 
 
+def _commonest(themes: list[str]) -> str | None:
+    return max(sorted(set(themes)), key=themes.count, default=None)
+
+
 @dataclass(frozen=True)
 class Editor:
     store: Store
@@ -124,11 +128,14 @@ class Editor:
         themes = [view.code(finding).theme for finding in edit.findings]
         id = book.add(
             self._free_name(edit.name, None),
-            theme=edit.theme or max(sorted(set(themes)), key=themes.count, default=None),
+            theme=edit.theme or _commonest(themes),
             definition=(edit.definition or "").strip() or None,
             examples=filter(str.strip, edit.examples),
         )
         self._pin(edit.findings, id)
+        if not (edit.theme or themes):  # it goes where most of the quotes that it takes were
+            taken = self.look(self.state).members(id).tolist()
+            book.move(id, _commonest([view.code(finding).theme for finding in taken]))
         if rejected := {finding: view.code(finding).problem for finding in edit.rejected}:
             after = self.look(self.state)
             for finding, problem in rejected.items():

@@ -16,9 +16,12 @@ from arde.editing import check_sample
 from arde.insights import schema
 from arde.insights.comparison import compare_sides
 from arde.insights.groups import Groups
+from arde.insights.mix import is_file_column
 from arde.insights.search import search_findings
 from arde.insights.sides import Band
 from arde.tables.table import group_key
+
+_NPS_BANDS, _STAR_BANDS = ("Detractors", "Promoters"), ("Low ratings", "High ratings")
 
 
 def search(view: View, query: str) -> Matches:
@@ -71,9 +74,12 @@ def sides_of(view: View) -> list[Sides]:
         shown = feedback.shown_group if column == settings.by else str
         # A value that is blank, shortened or masked could not be asked for by its name.
         usable = [name for name in names if group_key(name) in values and shown(name) == name]
+        if is_file_column(column):  # the earlier file first, as with periods
+            order = list(dict.fromkeys(map(group_key, feedback.columns[column])))
+            usable.sort(key=lambda name: order.index(group_key(name)))
         families.append(Sides(column, [Option(f"{column}={name}", name) for name in usable]))
     if study.ratings:
-        labels = ("Detractors", "Promoters") if study.ratings.is_nps else ("Low", "High")
+        labels = _NPS_BANDS if study.ratings.is_nps else _STAR_BANDS
         bands = map(Option, (Band.DETRACTORS, Band.PROMOTERS), labels)
         families.append(Sides("Ratings", list(bands)))
     return [family for family in families if len(family.options) > 1]

@@ -13,9 +13,9 @@ import { MoveQuotes } from "./pickers";
 import { focusTree } from "./TreeView";
 
 const ORDERS = [
-  { value: "typical", label: "Most typical" },
-  { value: "doubtful", label: "Most doubtful" },
-  { value: "latest", label: "Latest" },
+  { value: "typical", label: "Typical first" },
+  { value: "doubtful", label: "Doubtful first" },
+  { value: "latest", label: "Latest first" },
 ];
 const KINDS = [
   { value: "", label: "Complaints" },
@@ -28,6 +28,7 @@ export function QuotePane({ entry }: { entry: Entry | undefined }) {
   const [words, setWords] = useState("");
   const [order, setOrder] = useState("typical");
   const [kind, setKind] = useState("");
+  const { address } = useWorkspace();
   const sought = useSettled(words);
   const { load, more, showMore } = useQuotes({
     id: entry?.id ?? null,
@@ -39,7 +40,7 @@ export function QuotePane({ entry }: { entry: Entry | undefined }) {
   const none = sought
     ? "No quote here has these words."
     : entry
-      ? "There are no such quotes here. You can move some here from elsewhere."
+      ? "No quote fits it yet."
       : "Every complaint is sorted into a problem.";
   return (
     <>
@@ -47,7 +48,7 @@ export function QuotePane({ entry }: { entry: Entry | undefined }) {
         {entry?.kind === "theme" && (
           <Menu id="quote-kind" label="Show" value={kind} options={KINDS} onChange={setKind} />
         )}
-        <Menu id="quote-order" label="First" value={order} options={ORDERS} onChange={setOrder} />
+        <Menu id="quote-order" label="Order" value={order} options={ORDERS} onChange={setOrder} />
         <SearchBox
           id="quote-words"
           label="Find in these quotes"
@@ -63,7 +64,17 @@ export function QuotePane({ entry }: { entry: Entry | undefined }) {
               {more}
             </>
           ) : (
-            <Empty>{none}</Empty>
+            <Empty>
+              {none}{" "}
+              {entry && !sought && (
+                <Button
+                  class="link underlined"
+                  onClick={() => address.go({ screen: "search", query: entry.name })}
+                >
+                  Search for some
+                </Button>
+              )}
+            </Empty>
           )
         }
       </Loaded>

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { Button } from "../../ui/controls";
 import { Badge, Card, Empty } from "../../ui/layout";
 import { Paged } from "../../ui/Paged";
-import { counted, joined, percent } from "../../ui/wording";
+import { counted, joined, number, percent } from "../../ui/wording";
 import { MergeInto } from "../correct/pickers";
 import { type Entry, useWorkspace } from "../workspace";
 
@@ -12,7 +12,21 @@ export function LatestFiles() {
   const [merged, setMerged] = useState<Entry | null>(null);
   const { news } = tree;
   if (!news) return null;
-  const suggested = [...entries.values()].filter((entry) => entry.suggested && !entry.ignored);
+  const suggested = [...entries.values()]
+    .filter((entry) => entry.suggested && !entry.ignored)
+    .sort((a, b) => b.reviews - a.reviews);
+  const commonest = [...entries.values()]
+    .filter(
+      ({ kind, added, ignored, theme }) =>
+        kind === "problem" && added && !ignored && !theme?.ignored,
+    )
+    .sort((a, b) => b.added - a.added)
+    .slice(0, 3);
+  const link = (id: string, name: string) => (
+    <Button class="link" onClick={() => address.enter({ open: id, about: "complaints" })}>
+      {name}
+    </Button>
+  );
   const keep = (some: Entry[]) => saving || edit({ op: "accept", ids: some.map(({ id }) => id) });
   const hint = joined(
     [
@@ -37,12 +51,7 @@ export function LatestFiles() {
             {({ id, name, before, after }) => (
               <div key={id} class="row spread">
                 <span>
-                  <Button
-                    class="link"
-                    onClick={() => address.enter({ open: id, about: "complaints" })}
-                  >
-                    {name}
-                  </Button>{" "}
+                  {link(id, name)}{" "}
                   <Badge tone={after > before ? "negative" : "positive"}>
                     {after > before ? "rose" : "fell"}
                   </Badge>
@@ -53,6 +62,15 @@ export function LatestFiles() {
               </div>
             )}
           </Paged>
+          {commonest.length > 0 && <h3>Commonest in the new reviews</h3>}
+          {commonest.map(({ id, name, added }) => (
+            <div key={id} class="row spread">
+              {link(id, name)}
+              <small>
+                <b>{number(added)}</b> of {number(news.reviews)}
+              </small>
+            </div>
+          ))}
         </div>
         <div>
           <h3>New, and waiting for your decision</h3>

@@ -5,6 +5,7 @@ import { Paged } from "../../ui/Paged";
 import { counted, number } from "../../ui/wording";
 import type { Matches, Quote, Quotes } from "../api/types";
 import { ThemeMenu } from "../correct/AddProblem";
+import { MoveQuotes } from "../correct/pickers";
 import { useLoad } from "../loading";
 import { FormDialog } from "../parts/dialogs";
 import { TextField } from "../parts/fields";
@@ -78,6 +79,7 @@ function Results({ query, exact, near }: Matches & { query: string }) {
     return new Map(findingsOf(complaints).map((finding) => [finding, true]));
   });
   const [keeping, setKeeping] = useState(false);
+  const [moving, setMoving] = useState(false);
   const [name, setName] = useState(query.replaceAll('"', ""));
   const [theme, setTheme] = useState("");
   const judged = (verdict: boolean) =>
@@ -124,10 +126,20 @@ function Results({ query, exact, near }: Matches & { query: string }) {
         <p role="status">
           <b>{counted(new Set(accepted.map(({ row }) => row)).size, "review")}</b> accepted
         </p>
-        <Button class="button primary" disabled={!accepted.length} onClick={() => setKeeping(true)}>
-          Keep as a problem
-        </Button>
+        <div class="actions">
+          <Button disabled={!accepted.length} onClick={() => setMoving(true)}>
+            Add to a problem…
+          </Button>
+          <Button
+            class="button primary"
+            disabled={!accepted.length}
+            onClick={() => setKeeping(true)}
+          >
+            Keep as a problem
+          </Button>
+        </div>
       </div>
+      {moving && <MoveQuotes quotes={accepted} onClose={() => setMoving(false)} />}
       {keeping && (
         <FormDialog
           title="Keep as a problem"

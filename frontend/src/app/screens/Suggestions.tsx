@@ -77,8 +77,7 @@ export function Suggestions() {
   const [skipped, setSkipped] = useState<readonly string[]>([]);
   const [spared, setSpared] = useState<readonly Quote[]>([]);
   const [answered, setAnswered] = useState(0);
-  const left = load.value?.filter(({ key }) => !skipped.includes(key)) ?? [];
-  const [next] = left;
+  const next = load.value?.find(({ key }) => !skipped.includes(key));
   // Until the next question is shown, an answer would be to one that is already settled.
   const busy = saving || load.waiting;
   const quotes = next && movesQuotes(next) ? next.quotes : [];
@@ -112,12 +111,7 @@ export function Suggestions() {
             <section id="suggestion" class="card stack">
               <div class="spread">
                 <Badge>{WORDS[next.kind].title}</Badge>
-                <small>
-                  {joined(
-                    [answered && `${answered} answered`, `${number(left.length)} waiting`],
-                    " · ",
-                  )}
-                </small>
+                {answered > 0 && <small>{number(answered)} answered</small>}
               </div>
               <h2 aria-live="polite">{next.question}</h2>
               <div class="actions">
