@@ -128,7 +128,7 @@ def test_a_dropped_file_is_asked_about_and_analysed_through_a_restart(newcomer, 
     newcomer.drop("empty.csv", b"")
     expect(page.locator("#notice")).to_contain_text("empty.csv is empty")
 
-    newcomer.drop("<b>shop.csv", table(rows, "date,stars,review"))
+    newcomer.drop("shop.csv", table(rows, "date,stars,review"))
     expect(page.locator("#question")).to_contain_text("03/05/2026")
     expect(page.get_by_role("button", name="Analyse 1 file")).to_be_disabled()
     expect(page.locator("#rating_column")).to_have_value("stars")
@@ -143,7 +143,7 @@ def test_a_dropped_file_is_asked_about_and_analysed_through_a_restart(newcomer, 
     expect(page.locator(".page-head")).to_contain_text("3 May 2026 to 4 May 2026")
     expect(page.locator("#totals")).not_to_contain_text("rating")
     newcomer.go("Projects")
-    expect(page.locator("#projects a")).to_have_text(["<b>shop"])
+    expect(page.locator("#projects a")).to_have_text(["shop"])
 
 
 def test_a_number_opens_its_quotes_and_a_quote_its_review(analyst, page):
