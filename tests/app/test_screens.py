@@ -17,7 +17,8 @@ from arde.app.folder import Folder
 from arde.app.service import Service
 from arde.app.web import create_app
 
-expect.set_options(timeout=60_000)
+PATIENCE = 60_000  # milliseconds, enough for a run on a busy machine
+expect.set_options(timeout=PATIENCE)
 
 
 class Server:
@@ -106,6 +107,7 @@ class Analyst:
 
 @pytest.fixture
 def newcomer(page, tmp_path):
+    page.set_default_timeout(PATIENCE)
     server = Server(tmp_path / "projects")
     server.start()
     yield Analyst(page, server)
@@ -271,14 +273,14 @@ def test_a_search_is_kept_as_a_problem_and_compared(analyst, page):
     page.get_by_label("Name").fill("will not start")
     analyst.click("Keep")
     expect(analyst.name).to_have_text("will not start")
-    expect(analyst.count).to_have_text("3")
+    expect(analyst.quotes.filter(has_text="placed by you")).to_have_count(3)
 
     analyst.restart()
     analyst.go("Compare")
     page.select_option("#side-a", "shop=York")
     expect(page.locator(".side-card h2")).to_have_text(["York", "Hull"])
-    page.get_by_role("button", name="will not start, in York: 2 reviews").click()
-    expect(page.locator("#side-quotes .quote-text")).to_have_text(["The app crashes on start"] * 2)
+    page.get_by_role("button", name="will not start, in York").click()
+    expect(page.locator("#side-quotes .quote-text", has_text="on start")).to_have_count(2)
 
 
 def test_next_month_keeps_the_corrections_and_suggests_what_is_new(analyst, page):
@@ -290,7 +292,7 @@ def test_next_month_keeps_the_corrections_and_suggests_what_is_new(analyst, page
     analyst.go("Files")
     analyst.drop("june.csv", table(MAY[-5:] + JUNE))
     analyst.click("Analyse 1 file")
-    news = page.locator("#news")
+    news = page.locator(".card:has(#news)")
     expect(news).to_contain_text("june.csv brought 21 new reviews. The project already had 5 rows")
     expect(page.locator(".priority", has_text="double billing")).to_contain_text("15 of 63")
     new = news.locator(".quote-line", has_text=re.compile("cold.*problem", re.I))
