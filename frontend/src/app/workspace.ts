@@ -21,9 +21,13 @@ export function useEditing(client: Client, project: Project) {
   const [pending, setPending] = useState(0);
   const revision = useRef(-1);
   const queue = useRef<Promise<unknown>>(Promise.resolve());
+  // After an upgrade a project is counted again, and has no tree until that run ends.
+  const running = project.run?.state === "running";
+  const unlessCounting = (error: Refusal) =>
+    running && error.code === "busy" ? undefined : Promise.reject(error);
   const load = useLoad(
-    async () => (project.ready ? client.tree() : undefined),
-    [project.ready, project.revision],
+    async () => (project.ready ? client.tree().catch(unlessCounting) : undefined),
+    [project.ready, project.revision, running],
   );
   const tree = (edited?.revision ?? -1) > (load.value?.revision ?? -1) ? edited : load.value;
   revision.current = Math.max(revision.current, tree?.revision ?? -1);
