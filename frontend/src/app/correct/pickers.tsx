@@ -34,7 +34,10 @@ function Picker({ title, hint, offered, near, onPick, create, onClose }: PickerP
   const [busy, setBusy] = useState(false);
   const [name, terms] = [typed.trim(), searchTerms(typed)];
   const holds = (text: string) => terms.every((term) => folded(text).includes(term));
-  const rank = (entry: Entry) => 2 * Number(holds(entry.name)) + Number(entry.theme?.id === near);
+  const rank = (entry: Entry) =>
+    4 * Number(folded(entry.name).includes(folded(name))) +
+    2 * Number(holds(entry.name)) +
+    Number(entry.theme?.id === near);
   const found = [...entries.values()]
     .filter((entry) => !entry.ignored && entry.id !== OTHER && offered(entry))
     .filter((entry) => holds(`${entry.name} ${entry.theme?.name ?? ""}`))
