@@ -273,7 +273,7 @@ def test_a_search_is_kept_as_a_problem_and_compared(analyst, page):
     page.get_by_label("Name").fill("will not start")
     analyst.click("Keep")
     expect(analyst.name).to_have_text("will not start")
-    expect(analyst.quotes.filter(has_text="placed by you")).to_have_count(3)
+    expect(analyst.quotes.filter(has_text="on start")).to_have_count(3)
 
     analyst.restart()
     analyst.go("Compare")
