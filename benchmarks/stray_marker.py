@@ -14,6 +14,7 @@ from arde.corpora.benchmarks import load_examples
 from arde.evaluation.scored import score_examples
 from arde.papers.grids import Paper, Run
 from arde.papers.networks.building import new_model
+from arde.papers.provenance import provenance
 from arde.papers.results import sweep, write_result
 from arde.text.inputs import InputBuilder, Tokens, View
 from arde.training.loop import fit, halved
@@ -40,12 +41,13 @@ def main():
     model = new_model(run.design, run.encoder)
     model.inputs = TokenisedApart(model.inputs.tokenizer, run.design, model.inputs.max_tokens)
     model.sees_aspect = True
+    about = asdict(run) | provenance(model)
     checkpoint = RESULT.with_suffix(".checkpoint")
     fit(model, load_examples("laptop:train"), load_examples("laptop:dev"), run.settings, checkpoint)
     tests = {"normal": "laptop:test", "ood": "restaurant:test", "arts": "laptop:arts"}
     with halved(model):
         sets = {k: sweep(score_examples(model, load_examples(test))) for k, test in tests.items()}
-    write_result(RESULT, asdict(run) | {"settings": asdict(run.settings), "sets": sets})
+    write_result(RESULT, about | {"settings": asdict(run.settings), "sets": sets})
     checkpoint.unlink()
 
 

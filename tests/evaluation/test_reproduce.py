@@ -1,4 +1,5 @@
 import json
+import subprocess
 from dataclasses import replace
 
 import pytest
@@ -11,6 +12,7 @@ from arde.papers.distances import opinion_distances
 from arde.papers.document import with_tables
 from arde.papers.grids import Paper, grid
 from arde.papers.lambda_rules import arts_interval
+from arde.papers.provenance import commit_of
 from arde.papers.results import read_results
 
 
@@ -41,15 +43,21 @@ def toy_benchmarks(tmp_path, monkeypatch, encoder):
     monkeypatch.setitem(grids.ENCODERS, "roberta", encoder)
 
 
-@pytest.mark.parametrize(("paper", "variant"), [("arde", "averaged"), ("position", "weight")])
+@pytest.mark.parametrize(
+    ("paper", "variant", "arithmetic"),
+    [("arde", "averaged", "float32"), ("position", "weight", "bfloat16")],
+)
 def test_a_run_writes_one_file_once_and_tables_follow(
-    cli, toy_benchmarks, tmp_path, paper, variant
+    cli, toy_benchmarks, tmp_path, monkeypatch, paper, variant, arithmetic
 ):
+    monkeypatch.setattr("arde.training.loop.has_bfloat16", lambda _: arithmetic == "bfloat16")
     common = ("reproduce", paper, "--results", tmp_path / "results")
     filters = ("--model", "roberta", "--variant", variant, "--domain", "laptop", "--seed", 1)
     assert cli(*common, *filters).code == 0
     [path] = (tmp_path / "results" / paper).iterdir()
     result = json.loads(path.read_text())
+    assert result["arithmetic"] == arithmetic
+    assert result["commit"] == commit_of(ROOT / "pyproject.toml")
     assert ("ood" in result["sets"]) == (paper == "position")
     assert gain(result, "dev") == oracle_gain(result, "dev")  # λ is the development set's best
     right = {name: sum(map(int, digits)) for name, digits in result["arts_groups"].items()}
@@ -69,6 +77,28 @@ def test_a_run_writes_one_file_once_and_tables_follow(
 def test_the_docs_match_the_committed_results(paper, maker):
     page = (ROOT / "docs" / f"reproduce-{paper}.md").read_text()
     assert with_tables(page, maker.tables(read_results(ROOT / "results" / paper))) == page
+
+
+def test_a_commit_is_recorded_only_for_code_that_it_holds(tmp_path):
+    def git(*arguments):
+        identity = ("-c", "user.name=A", "-c", "user.email=a@example.com")
+        command = ["git", "-C", tmp_path, *identity, *arguments]
+        return subprocess.run(command, capture_output=True, check=True, text=True).stdout.strip()
+
+    (tmp_path / "src").mkdir()
+    code, script, page = tmp_path / "src" / "a.py", tmp_path / "b.py", tmp_path / "page.md"
+    for path in (code, script, page):
+        path.write_text("1")
+    assert commit_of(code) is None
+    git("init")
+    git("add", ".")
+    git("commit", "-m", "First")
+    head, installed = git("rev-parse", "HEAD"), tmp_path / "installed.py"
+    for path in (page, installed):
+        path.write_text("2")
+    assert (commit_of(code), commit_of(installed)) == (head, None)
+    script.write_text("2")
+    assert commit_of(code) == f"{head}-dirty"
 
 
 def test_opinion_distances():

@@ -16,6 +16,7 @@ from arde.models.attention import attention_study
 from arde.models.model import Model
 from arde.papers.grids import DOMAINS, LANGUAGE_MODELS, Paper, Run
 from arde.papers.networks.building import new_model
+from arde.papers.provenance import provenance
 from arde.papers.results import right_by_group, sweep, write_result
 from arde.scorers.base import Scorer
 from arde.scorers.function import FunctionScorer
@@ -55,7 +56,8 @@ def execute(
     scorer: Scorer
     about: dict[str, Any]
     if name := LANGUAGE_MODELS.get(run.model):
-        scorer, about = FunctionScorer(LanguageModel(name, device, None)), {"pretrained": name}
+        scorer = FunctionScorer(LanguageModel(name, device, None))
+        about = provenance(scorer) | {"pretrained": name}
     else:
         sets["normal"] = read("test")
         if run.paper is Paper.POSITION:
@@ -63,8 +65,9 @@ def execute(
         torch.manual_seed(run.seed)
         scorer = model = new_model(run.design, run.encoder, vectors)
         model.network.to(device)
+        about = provenance(model)
         history = fit(model, read("train"), sets["dev"], run.settings, checkpoint, progress)
-        about = {
+        about |= {
             "pretrained": model.manifest.encoder["name"],
             "settings": asdict(run.settings),
             "dev_accuracy_by_epoch": [round(epoch["accuracy"], 4) for epoch in history.epochs],
