@@ -31,8 +31,8 @@ def test_equal_views_keep_their_answer_when_they_cancel():
     assert decide(both, both, 1.0).tolist() == [2]
 
 
-def test_weighted_pooling_is_normalised_and_flat_inside_the_aspect():
-    assert proximity_weights(5, 1, 3) == pytest.approx(np.array([4, 5, 5, 4, 3]) / 21)
+def test_proximity_weights_are_flat_inside_the_aspect():
+    assert proximity_weights(5, 1, 3) == pytest.approx(np.array([4, 5, 5, 4, 3]) / 5)
 
 
 @pytest.mark.parametrize(

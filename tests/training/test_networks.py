@@ -69,8 +69,6 @@ def test_each_strategy_builds_the_papers_input(encoder):
     assert list(views("paired")) == [(f"{bare} soup [SEP]", [1] + [0] * 7), first]
     assert list(views("marked")) == [("[CLS] the @ soup @ is great [SEP]", [1] + [0] * 7), first]
     assert list(views("averaged")) == [(bare, [0, 0, 1, 0, 0, 0]), (bare, mean)]
-    weights = pytest.approx([0, 3 / 12, 4 / 12, 3 / 12, 2 / 12, 0])
-    assert list(views("weighted")) == [(bare, weights), (bare, mean)]
 
 
 @pytest.mark.parametrize("design", STRATEGIES + WEIGHTED, ids=name)

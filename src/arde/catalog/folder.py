@@ -11,13 +11,13 @@ import msgspec
 from arde.catalog.names import SHIPPED_MODELS, Kind, ModelName
 from arde.core.calibration import Calibration
 from arde.core.debias import check_lambda
-from arde.core.design import ContextView, Design
+from arde.core.design import ContextView, Design, Pooling, Strategy
 from arde.core.errors import ArdeError
 from arde.core.files import sha256, write_text
 from arde.core.manifest import Encoder, Manifest
 from arde.core.types import LABELS
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "arde.json"
 TOKENIZER = "tokenizer.json"
 WEIGHTS = "model.onnx"
@@ -45,8 +45,10 @@ def check_destination(folder: Path) -> None:
 
 
 def _write(folder: Path, saved: Manifest | Wrapper, content: dict[str, Any]) -> None:
+    # Format 3 adds poolings that a reader of format 2 would take for the mean.
+    pools_states = isinstance(saved, Manifest) and saved.design.pools_states
     shared = {
-        "format": FORMAT,
+        "format": FORMAT if pools_states else 2,
         "labels": LABELS,
         "lambda": saved.lambda_,
         "calibration": saved.calibration and asdict(saved.calibration),
@@ -128,6 +130,8 @@ def _parse(content: dict[str, Any], files: Sequence[str]) -> Manifest | Wrapper:
     context = ContextView(content.get("context", ContextView.SENTENCE))
     if context is ContextView.OTHERS and threshold is None:
         raise ValueError("its context view needs a tagger, and it has none")
+    if content.get("strategy") == Strategy.WEIGHTED and content.get("pooling") is None:
+        content = content | {"pooling": Pooling.MEAN}  # the only one before format 3
     return Manifest(
         design=msgspec.convert(content, Design),
         max_tokens=int(content["max_tokens"]),

@@ -35,11 +35,10 @@ def check_lambda(lambda_: object) -> float:
 
 
 def proximity_weights(length: int, start: int, end: int) -> Array:
-    """The weighted strategy's pooling over `length` tokens, for the aspect at start:end."""
+    """The weighted strategy's weights over `length` tokens, for the aspect at start:end."""
     index = np.arange(length)
     distance = np.maximum(np.maximum(start - index, index - end + 1), 0)
-    weights = 1 - distance / length
-    return np.asarray(weights / weights.sum())
+    return np.asarray(1 - distance / length)
 
 
 def softmax(logits: Array) -> Array:

@@ -15,6 +15,17 @@ class Strategy(StrEnum):
     WEIGHTED = "weighted"
 
 
+class Pooling(StrEnum):
+    """How the weighted strategy makes one vector of its weighted states."""
+
+    MEAN = "mean"  # their sum, with the weights normalised
+    SUM = "sum"  # as the ARDE paper prints it
+    MAX = "max"  # feature by feature, as in PWCN, which the paper cites for the weights
+
+
+DEFAULT_POOLING = Pooling.MEAN
+
+
 class Architecture(StrEnum):
     """`transformer` takes a strategy; the others are the position-bias paper's six."""
 
@@ -49,8 +60,13 @@ class Design:
     architecture: Architecture = Architecture.TRANSFORMER
     strategy: Strategy | None = Strategy.AVERAGED
     position_bias: PositionBias = PositionBias.NONE
+    pooling: Pooling | None = None  # the weighted strategy alone has one
 
     def __post_init__(self) -> None:
+        if self.strategy is Strategy.WEIGHTED:
+            object.__setattr__(self, "pooling", self.pooling or DEFAULT_POOLING)
+        elif self.pooling is not None:
+            raise ArdeError(f"The pooling {self.pooling} goes with the weighted strategy alone.")
         transformer = self.architecture is Architecture.TRANSFORMER
         if transformer != (self.strategy is not None):
             raise ArdeError(
@@ -68,6 +84,11 @@ class Design:
     def one_pass(self) -> bool:
         """Whether one run over the bare sentence can find and answer every aspect."""
         return self.strategy in (Strategy.AVERAGED, Strategy.WEIGHTED)
+
+    @property
+    def pools_states(self) -> bool:
+        """Whether the head must follow the pooling. Only a mean may come after it."""
+        return self.pooling in (Pooling.SUM, Pooling.MAX)
 
     @property
     def sees_aspect(self) -> bool:

@@ -15,7 +15,7 @@ from arde.core.manifest import Encoder, Manifest
 from arde.graphs.quantise import read_weights
 from arde.models.model import Model
 from arde.models.network import Network
-from arde.models.transformer import TaggingNetwork
+from arde.models.transformer import StatePoolingNetwork, TaggingNetwork
 from arde.scorers.hub import from_pretrained, token_limit
 from arde.text.inputs import InputBuilder
 
@@ -24,13 +24,17 @@ def new_model(
     design: Design,
     encoder: str,
     revision: str | None = None,
-    heads: Callable[[Any], Network] = TaggingNetwork,
+    heads: Callable[[Any], Network] | None = None,
 ) -> Model:
-    """Return an untrained model: `heads` on a Hugging Face encoder."""
+    """Return an untrained model: `heads`, or the design's own, on a Hugging Face encoder."""
     tokenizer, module = pretrained(encoder, revision)
     about = Encoder(name=encoder, revision=revision, config=module.config.to_diff_dict())
     manifest = Manifest(design=design, max_tokens=token_limit(module.config), encoder=about)
-    return assemble(heads(module), tokenizer, manifest)
+    return assemble((heads or _own_heads(design))(module), tokenizer, manifest)
+
+
+def _own_heads(design: Design) -> type[TaggingNetwork]:
+    return StatePoolingNetwork if design.pools_states else TaggingNetwork
 
 
 def empty_encoder(manifest: Manifest) -> Any:
@@ -39,7 +43,7 @@ def empty_encoder(manifest: Manifest) -> Any:
 
 
 def empty_network(manifest: Manifest) -> Network:
-    return TaggingNetwork(empty_encoder(manifest))
+    return _own_heads(manifest.design)(empty_encoder(manifest))
 
 
 def open_model(folder: Path, empty: Callable[[Manifest], Network] = empty_network) -> Model:

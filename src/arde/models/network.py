@@ -21,6 +21,7 @@ class Batch(NamedTuple):
     rows: Tensor  # (V,), the input that each view reads
     spans: Tensor  # (V, 2)
     pooling: Tensor  # (V, T)
+    maximum: Tensor  # (V,)
 
 
 class Output(NamedTuple):
@@ -73,5 +74,6 @@ def make_batch(inputs: Sequence[Tokens], views: Sequence[View], device: torch.de
         torch.tensor([row_of[view.tokens] for view in views], dtype=torch.long),
         torch.tensor([view.span for view in views], dtype=torch.long).reshape(-1, 2),
         pad([view.pooling for view in views], width, 0, np.float32),
+        torch.tensor([view.maximum for view in views], dtype=torch.bool),
     )
     return Batch(*(tensor.to(device) for tensor in tensors))

@@ -35,7 +35,8 @@ class EncoderNetwork(Network):
         self.encoder.set_attn_implementation("eager")  # the fused kinds do not return weights
         output = self._encode(batch.ids, batch.type_ids, batch.mask, output_attentions=True)
         weights = output.attentions[-1].mean(dim=1)
-        return torch.einsum("vt,vts->vs", batch.pooling, weights[batch.rows])
+        shares = batch.pooling / batch.pooling.sum(dim=1, keepdim=True)
+        return torch.einsum("vt,vts->vs", shares, weights[batch.rows])
 
 
 class TaggingNetwork(EncoderNetwork):
@@ -46,7 +47,7 @@ class TaggingNetwork(EncoderNetwork):
     """
 
     graph_inputs = ("ids", "type_ids")
-    graph_outputs = ("sentiment", "tags", "opinions", "clauses")
+    graph_outputs: tuple[str, ...] = ("sentiment", "tags", "opinions", "clauses")
 
     def __init__(self, encoder: Any) -> None:
         super().__init__(encoder)
@@ -66,13 +67,16 @@ class TaggingNetwork(EncoderNetwork):
         links = links + self.link_distance[distance]
         return self.sentiment(states), self.tagger(states), links, self.clauses(states)
 
+    def _answer(self, batch: Batch, states: Tensor, logits: Tensor) -> Tensor:
+        return torch.einsum("vt,vtc->vc", batch.pooling, logits[batch.rows])
+
     def forward(self, batch: Batch) -> Output:
         states = self.states(batch.ids, batch.type_ids, batch.mask)
         sentiment, tags, links, clauses = self._heads(states)
         index = torch.arange(tags.shape[1], device=tags.device)
         inside = ((index >= batch.spans[:, :1]) & (index < batch.spans[:, 1:])).float()
         return Output(
-            torch.einsum("vt,vtc->vc", batch.pooling, sentiment[batch.rows]),
+            self._answer(batch, states, sentiment),
             tags,
             torch.einsum("vt,vts->vs", inside / inside.sum(1, keepdim=True), links[batch.rows]),
             clauses,
@@ -80,3 +84,25 @@ class TaggingNetwork(EncoderNetwork):
 
     def single(self, ids: Tensor, other: Tensor) -> tuple[Tensor, ...]:
         return self._heads(self.states(ids, other, None))
+
+
+class StatePoolingNetwork(TaggingNetwork):
+    """The weighted strategy with a sum or a maximum, for which logits cannot stand in for states.
+
+    Its graph also returns the states and the sentiment head, so one run still answers every span.
+    """
+
+    graph_outputs = (*TaggingNetwork.graph_outputs, "states", "head")
+
+    def _answer(self, batch: Batch, states: Tensor, logits: Tensor) -> Tensor:
+        weights = batch.pooling[:, :, None]
+        weighted = weights * states[batch.rows]
+        peaks = weighted.masked_fill(weights == 0, -torch.inf).amax(dim=1)
+        pooled = torch.where(batch.maximum[:, None], peaks, weighted.sum(dim=1))
+        answers: Tensor = self.sentiment(pooled)
+        return answers
+
+    def single(self, ids: Tensor, other: Tensor) -> tuple[Tensor, ...]:
+        states = self.states(ids, other, None)
+        head = torch.cat([self.sentiment.weight.T, self.sentiment.bias[None]])
+        return (*self._heads(states), states, head[None])

@@ -69,11 +69,12 @@ def execute(
         history = fit(model, read("train"), sets["dev"], run.settings, checkpoint, progress)
         about |= {
             "pretrained": model.manifest.encoder["name"],
+            "pooling": run.design.pooling,
             "settings": asdict(run.settings),
             "dev_accuracy_by_epoch": [round(epoch["accuracy"], 4) for epoch in history.epochs],
         }
 
-    sets["enlarged"] = enlarge(_with_opinions(sets["dev"], read("full-train")))
+    sets["enlarged"] = enlarged_development(run.domain, data_dir)
     with halved(scorer) if isinstance(scorer, Model) else nullcontext():
         scored = {name: score_examples(scorer, examples) for name, examples in sets.items()}
     sweeps = {name: sweep(rows) for name, rows in scored.items()}
@@ -94,6 +95,11 @@ def execute(
     }
     write_result(result_path, asdict(run) | about | found)
     checkpoint.unlink(missing_ok=True)
+
+
+def enlarged_development(domain: str, data_dir: Path | None = None) -> list[Example]:
+    dev, source = (load_examples(f"{domain}:{s}", data_dir=data_dir) for s in ("dev", "full-train"))
+    return enlarge(_with_opinions(dev, source))
 
 
 def _with_opinions(examples: list[Example], source: list[Example]) -> list[Example]:

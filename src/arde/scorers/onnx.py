@@ -54,6 +54,13 @@ def _others(own: Span, found: Sequence[Span], logits: Array) -> Array:
     return np.asarray(np.mean(others, axis=0)) if others else np.zeros_like(logits[0])
 
 
+def _from_states(view: View, states: Array, head: Array) -> Array:
+    """Pool the states, and apply the sentiment head, whose last row is its bias."""
+    weighted = (view.pooling[:, None] * states)[view.pooling > 0]
+    pooled = weighted.max(axis=0) if view.maximum else weighted.sum(axis=0)
+    return np.asarray(pooled @ head[:-1] + head[-1])
+
+
 class OnnxScorer(Scorer):
     """One sentence a call, on as many single-threaded workers as there are cores.
 
@@ -107,18 +114,21 @@ class OnnxScorer(Scorer):
 
     def _score_by_token(self, query: Query, bare: Tokens) -> Scores:
         text, spans = query
-        logits, tags, links, *judged = self._run(bare)
+        logits, tags, links, *more = self._run(bare)
         thresholds = self.manifest.clause_thresholds
-        clauses = thresholds and decode_clauses(text, bare, judged[0], thresholds)
+        clauses = thresholds and decode_clauses(text, bare, more[0], thresholds)
         subtract_others = self.manifest.context is ContextView.OTHERS
         found = self._find(text, bare, tags) if spans is None or subtract_others else []
         spans = found if spans is None else spans
         if not spans:
             return replace(NO_SCORES, clauses=clauses)
         views = [self.inputs.normal(text, bare, span) for span in spans]
-        pooled = [
-            v.pooling @ (logits if v.tokens is bare else self._run(v.tokens)[0]) for v in views
-        ]
+        if self.manifest.design.pools_states:
+            pooled = [_from_states(view, *more[-2:]) for view in views]
+        else:
+            pooled = [
+                v.pooling @ (logits if v.tokens is bare else self._run(v.tokens)[0]) for v in views
+            ]
         both = softmax(np.array([self.inputs.context(bare).pooling @ logits, *pooled]))
         context = np.tile(both[0], (len(spans), 1))
         if subtract_others:

@@ -7,7 +7,7 @@ import numpy as np
 from tokenizers import Encoding, Tokenizer
 
 from arde.core.debias import proximity_weights
-from arde.core.design import Design, PositionBias, Strategy
+from arde.core.design import Design, Pooling, PositionBias, Strategy
 from arde.core.errors import ArdeError, shorten
 from arde.core.position import position_bias
 from arde.core.types import Array, Span
@@ -44,6 +44,7 @@ class View(NamedTuple):
     tokens: Tokens
     span: Span
     pooling: Array
+    maximum: bool = False  # of the weighted states whose weight is not 0, in place of their sum
 
 
 def _uniform(tokens: Tokens, span: Span) -> View:
@@ -71,6 +72,7 @@ class InputBuilder:
         self.tokenizer = tokenizer
         self.strategy = design.strategy
         self.position_bias = design.position_bias
+        self.pooling = design.pooling
         self.max_tokens = max_tokens
 
     def bare(self, text: str) -> Tokens:
@@ -86,8 +88,11 @@ class InputBuilder:
             case Strategy.WEIGHTED:
                 first, last = bare.content
                 pooling = np.zeros(len(bare.ids), dtype=np.float32)
-                pooling[first:last] = proximity_weights(last - first, start - first, end - first)
-                return View(bare, (start, end), pooling)
+                weights = proximity_weights(last - first, start - first, end - first)
+                pooling[first:last] = weights / (
+                    weights.sum() if self.pooling is Pooling.MEAN else 1
+                )
+                return View(bare, (start, end), pooling, self.pooling is Pooling.MAX)
             case Strategy.AVERAGED if self.position_bias is PositionBias.WEIGHT:
                 return _with_neighbours(_uniform(bare, (start, end)))
             case _:
