@@ -16,7 +16,8 @@ LEAST_COUNT, LEAST_COUNT_OF_TWO_LETTERS = 3, 100
 
 def main():
     texts = [example.text for example in load_examples("mams:train", "dmaste:train")]
-    files = [*(data_folder() / "dmaste-unlabelled").glob("*.txt"), *WRITTEN.rglob("*.txt")]
+    written = (path for path in WRITTEN.rglob("*.txt") if path.parent.name != "languages")
+    files = [*(data_folder() / "dmaste-unlabelled").glob("*.txt"), *written]
     texts += [path.read_text(encoding="utf-8") for path in files]
     counts = Counter()
     for sentence in re.split(r"[.!?|\n]", "\n".join(texts)):
