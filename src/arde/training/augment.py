@@ -123,7 +123,9 @@ def join_some(
         for index in range(len(waiting) - 1, max(len(waiting) - 50, -1), -1):
             other = waiting[index]
             fits = len((other.text + example.text).encode()) <= max_bytes
-            if fits and _differ(other, example) == differing:
+            # A pair with only some aspects marked would teach the tagger aspects and nothing else.
+            alike = other.exhaustive == example.exhaustive
+            if fits and alike and _differ(other, example) == differing:
                 connector = rng.choice(_DIFFERING if differing else _AGREEING)
                 yield join(waiting.pop(index), connector, example)
                 break
