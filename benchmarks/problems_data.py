@@ -29,12 +29,16 @@ def _table(name):
         return list(csv.DictReader(file))
 
 
+def coded_rows(name):
+    return _table(f"coded/{name}.csv")
+
+
 def coded_set(name):
     if name in GARMIN:
         rows = [r for r in _table(f"mini-bar/garmin.{GARMIN[name]}.csv") if r["ori_lang"] == "en"]
         pairs, codebook = [(row["data"], [row["ground_truth"]]) for row in rows], []
     else:
-        pairs = [(row["review"], row["problems"].split()) for row in _table(f"coded/{name}.csv")]
+        pairs = [(row["review"], row["problems"].split()) for row in coded_rows(name)]
         codebook = _table(f"coded/{name}.codebook.csv")
     problems = defaultdict(set)
     for place, (_, ids) in enumerate(pairs):

@@ -46,11 +46,11 @@ def grouped(pairs):
     return list(groups.values())
 
 
-def bertopic_themes(coded, records, used, choosing):
+def bertopic_themes(coded, used, choosing):
     """Return BERTopic's topics under its best setting, of which `choosing` gives the score."""
     tried = {}
     for unit in ("reviews", "sentences"):
-        baseline = Baseline((used[i], text) for i, text in pieces([records[i] for i in used], unit))
+        baseline = Baseline((used[i], text) for i, text in pieces([coded[i] for i in used], unit))
         tried |= {(unit, least): baseline.groups(least, THEMES) for least in TOPIC_SIZES}
     best = max(tried, key=lambda setting: theme_f1(tried[setting], coded, *choosing)["f1"])
     print("Chosen for BERTopic: {}, with min_topic_size {}".format(*best))
@@ -73,10 +73,11 @@ def main():
     coded = DATA[given.data]()
     used = [i for i, review in enumerate(coded) if review.labels]
     naming, scoring = split(used, given.choosing)
-    methods, records = {"one theme for everything": [set(used)]}, records_for(coded, given.results)
+    methods = {"one theme for everything": [set(used)]}
     if given.bertopic:
-        methods["BERTopic"] = bertopic_themes(coded, records, used, split(used, choosing=True))
+        methods["BERTopic"] = bertopic_themes(coded, used, split(used, choosing=True))
     else:
+        records = records_for(coded, given.results)
         terms = ((fold_term(aspect.term), i) for i in used for aspect in records[i].aspects)
         methods["the commonest aspect terms"] = grouped(terms)
         methods["arde's themes"] = arde_themes(records, used)

@@ -25,7 +25,7 @@ def _packed(vectors):
 
 
 def _lines(name):
-    return (WRITTEN / name).read_text(encoding="utf-8").splitlines()
+    return (WRITTEN / "lists" / name).read_text(encoding="utf-8").splitlines()
 
 
 def wordings():

@@ -3,13 +3,10 @@
 import ast
 import csv
 import json
-import random
 import re
 import zlib
 from dataclasses import replace
 from functools import cache
-
-from python_calamine import CalamineWorkbook
 
 from arde.core.types import Clause, Example, Sentiment, Target
 from arde.corpora.benchmarks import data_folder
@@ -52,12 +49,12 @@ def _places(text, phrase):
     return [m.span() for m in re.finditer(rf"(?<!\w){loose}(?!\w)", text, re.I) if m[0]]
 
 
-def whole(text, praise=None, complaint=None, targets=()):
+def whole(text, praise=None, complaint=None, request=None):
     """Return a text with one label for all of it."""
     text = clean(text).strip()
-    clause = Clause(*tidy_clause(text, 0, len(text)), praise, complaint, exact=False)
+    clause = Clause(*tidy_clause(text, 0, len(text)), praise, complaint, request, exact=False)
     clauses = (clause,) if clause.start < clause.end else ()
-    return Example(text=text, targets=tuple(targets), exhaustive=False, clauses=clauses)
+    return Example(text=text, targets=(), exhaustive=False, clauses=clauses)
 
 
 def _short(examples):
@@ -107,40 +104,10 @@ def roast_test_texts():
     return [Example(text=typed(line.partition("####")[0]), targets=()) for line in lines]
 
 
-def m_absa():
-    """Return its English sentences. It misses many opinions, so only those that it marks count."""
-    examples = []
-    for line in lines_of("m-absa/*/en/train.txt") + lines_of("m-absa/*/en/dev.txt"):
-        words, _, cell = line.partition("####")
-        said = {label[-1] for label in label_list(cell) or ()}
-        if said & {"positive", "negative"}:
-            chances = (1.0 if label in said else None for label in ("positive", "negative"))
-            examples.append(whole(typed(words), *chances))
-    return _short(examples)
-
-
-def _app_rows():
-    book = CalamineWorkbook.from_path(data_folder() / "app-is22/Ground_truth.xlsx")
-    return book.get_sheet_by_index(0).to_python()[1:]
-
-
-def app_texts():
-    return [str(row[3]) for row in _app_rows()]
-
-
 def many_domains():
     """Return TSA-MD's reviews without their labels, which are noisy."""
     parts = (json.loads("".join(lines_of(f"tsa-md/*.{part}.json"))) for part in ("train", "dev"))
     return [review["text"].strip('", ') for reviews in parts for review in reviews]
-
-
-def app_sentences():
-    """Return the sentences that judge a feature. Many that it calls neutral are complaints."""
-    return _short(
-        whole(str(row[3]), 1.0 if row[4] else None, 1.0 if row[6] else None)
-        for row in _app_rows()
-        if row[4] or row[6]
-    )
 
 
 def patient_comments():
@@ -167,14 +134,6 @@ def starred_texts():
     return by_stars
 
 
-def starred_reviews():
-    """Return short reviews: all those of one or two stars, and as many of five."""
-    short = {stars: [w for w in some if len(w) < 200] for stars, some in starred_texts().items()}
-    low = _short(whole(typed(words), complaint=1.0) for words in short[1] + short[2])
-    high = random.Random(1).sample(short[5], len(low))
-    return low + _short(whole(typed(words), 1.0, 0.05) for words in high)
-
-
 def fabsa():
     """Return every fourth review, to choose on, and the rest, to report on."""
     parts = [], []
@@ -183,6 +142,11 @@ def fabsa():
         example = whole(row["text"], float("1" in said), float("-1" in said))
         parts[index % 4 > 0].append(example)
     return parts
+
+
+def asking(app):
+    """Return whether each English review of "huawei" or "garmin" asks for a feature."""
+    return {row["data"]: row["feature_request"] == "1" for row in table(f"mini-bar/{app}.en.csv")}
 
 
 def drawn(examples, share):

@@ -35,7 +35,8 @@ class _Product(torch.autograd.Function):
     @staticmethod
     def forward(context, rows, layer):
         context.layer = layer
-        return layer.forwards(rows / layer.evening).add_(layer.bias)
+        product = layer.forwards(rows / layer.evening)
+        return product if layer.bias is None else product.add_(layer.bias)
 
     @staticmethod
     def backward(context, gradient):
@@ -66,7 +67,7 @@ class HalvedLinear(torch.nn.Module):
     def __init__(self, linear):
         super().__init__()
         self.weight, self.bias = linear.weight, linear.bias
-        self.halves = linear.weight.detach().bfloat16(), linear.bias.detach().bfloat16()
+        self.halves = [weight.detach().bfloat16() for weight in linear.parameters()]
 
     def forward(self, states):
         product = torch.nn.functional.linear(states.bfloat16(), *self.halves)

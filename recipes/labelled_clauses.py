@@ -29,16 +29,21 @@ def review_key(text):
     return hashlib.sha256(text.encode()).hexdigest()[:10]
 
 
-def labelled_clauses():
-    clauses = []
+def labelled_spans(folder):
+    """Yield the source, review, start, end and other cells of each line of a folder's files."""
     for source, texts in real_reviews().items():
-        reviews = {review_key(text): text for text in texts}
-        with (FOLDER / f"{source}.tsv").open(encoding="utf-8", newline="") as file:
-            clauses += [
-                LabelledClause(source, reviews[key], int(a), int(b), label, fault, group or fault)
-                for key, a, b, label, fault, group in list(csv.reader(file, delimiter="\t"))[1:]
-            ]
-    return clauses
+        if (path := folder / f"{source}.tsv").exists():
+            reviews = {review_key(text): text for text in texts}
+            with path.open(encoding="utf-8", newline="") as file:
+                for key, start, end, *cells in list(csv.reader(file, delimiter="\t"))[1:]:
+                    yield source, reviews[key], int(start), int(end), *cells
+
+
+def labelled_clauses():
+    return [
+        LabelledClause(*place, label, fault, group or fault)
+        for *place, label, fault, group in labelled_spans(FOLDER)
+    ]
 
 
 if __name__ == "__main__":

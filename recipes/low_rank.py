@@ -9,33 +9,25 @@ SCALE = 2.0
 
 
 class AdaptedLinear(nn.Module):
-    def __init__(self, frozen, down, up):
+    def __init__(self, frozen, rank):
         super().__init__()
-        self.frozen, self.learning = frozen, True
-        self.down, self.up = nn.Parameter(down), nn.Parameter(up / SCALE)
+        outputs, inputs = frozen.weight.shape
+        self.frozen = frozen
+        self.down = nn.Parameter(torch.randn(rank, inputs) / (3 * inputs) ** 0.5)
+        self.up = nn.Parameter(torch.zeros(outputs, rank))
 
     def forward(self, states):
         rows = states.flatten(0, -2)
-        down, up = (self.down, self.up) if self.learning else (self.down.data, self.up.data)
-        changed = torch.addmm(self.frozen(rows), rows @ down.T, up.T, alpha=SCALE)
+        changed = torch.addmm(self.frozen(rows), rows @ self.down.T, self.up.T, alpha=SCALE)
         return changed.unflatten(0, states.shape[:-1])
 
 
-def adapt(network, start):
-    """Freeze the encoder, and continue from the factors and heads that an adapter stores."""
-    network.encoder.requires_grad_(False)
-    network.load_state_dict(start, strict=False)
-    for name, layer in list(network.named_modules()):
-        if f"{name}.weight{UP}" in start:
-            factors = (start[f"{name}.weight{side}"].float() for side in (DOWN, UP))
-            network.set_submodule(name, AdaptedLinear(layer, *factors))
-
-
-def freeze_below(network, lowest):
-    """Stop the layers under `lowest` from learning, so that no gradient passes through them."""
-    for layer in network.encoder.encoder.layer[:lowest].modules():
-        if isinstance(layer, AdaptedLinear):
-            layer.learning = False
+def adapt(encoder, rank):
+    """Freeze the encoder, and give each of its linear layers a change to learn."""
+    encoder.requires_grad_(False)
+    for name, layer in list(encoder.named_modules()):
+        if isinstance(layer, nn.Linear):
+            encoder.set_submodule(name, AdaptedLinear(layer, rank))
 
 
 def changes(network):

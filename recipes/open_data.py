@@ -6,8 +6,10 @@ from dataclasses import replace
 from functools import cache
 
 import feedback_data
+from fault_data import written_trades
 from feedback_data import drawn, whole
-from terse_reviews import terse_reviews
+from labelled_reviews import labelled_reviews
+from terse_reviews import terse_reviews, with_agreeing_emoji
 from written_sentences import REVIEWS, read_reviews, read_written
 
 from arde.core.types import Sentiment
@@ -24,15 +26,14 @@ FINDING_SOURCES = SOURCES | {
     "data": (
         *SOURCES["data"],
         "written reviews, 90%",
+        "written faults",
+        "model-labelled real reviews",
         "roast",
-        "m-absa",
-        "app-is22",
         "nhs-fft",
-        "stars",
     ),
 }
 # The written sentences hold terse lists and mixed opinions of their own.
-AUGMENTATION = Augmentation(joined=0.4, reversed=0.4, lists=0.15, empty=0.6, typos=0.3)
+AUGMENTATION = Augmentation(joined=0.35, reversed=0.4, lists=0.1, empty=0.9, typos=0.4)
 # A public sentence with none of these words is taken to ask for nothing.
 _MAY_ASK = re.compile(
     r"wish|please|would|should|could|need|hope|add|want|only|suggest|make|give|bring|let|fix|stop"
@@ -111,6 +112,7 @@ def _measured():
     """Return the fingerprints of the texts that any model is chosen or measured on."""
     barred = load_examples(*BARRED, "dmaste:dev") + written_reviews()[1] + feedback_data.roast()[1]
     barred += feedback_data.patient_comments()[1] + feedback_data.roast_test_texts()
+    barred += labelled_reviews()[1]
     barred += [example for part in feedback_data.fabsa() for example in part]
     barred += split_examples(barred) + open_data()[2]
     # Sentences such as "Great app" are everywhere, and to learn them gives no test away.
@@ -121,34 +123,54 @@ def allowed(examples):
     return [example for example in examples if fingerprint(example.text) not in _measured()]
 
 
+def _unmarked_open(example):
+    """Leave open whether an unmarked clause complains, as the public sets miss many that do."""
+    clauses = (c if any(c.chances) else c._replace(complaint=None) for c in example.clauses)
+    return replace(example, clauses=tuple(clauses))
+
+
+def _written_faults():
+    """Return the clause encoder's faults, most of which are complaints told as flat facts."""
+    wordings = [w for trade in written_trades() for fault in trade.faults for w in fault.wordings]
+    rng = random.Random(1)
+    return [
+        whole(wording + rng.choice(("", ".")), 0.0, None if _MAY_ASK.search(wording) else 1.0)
+        for wording in wordings
+    ]
+
+
+def _sentences(reviews):
+    return allowed(split_examples(allowed(reviews)))
+
+
+def hard_sentences():
+    """Return the written reviews of the kinds that models get wrong most."""
+    return _sentences(read_reviews(REVIEWS / "hard") + read_reviews(REVIEWS / "stories"))
+
+
+@cache
 def findings_data():
-    """Return the whole mix, and development sentences."""
+    """Return the whole mix, each text with its chance to be in an epoch, and development data."""
     public, written, dev = open_data()
-    reviews, roast = written_reviews()[0], feedback_data.roast()[0]
-    patients = feedback_data.patient_comments()[0]
     dmaste, mams = [e for e in public if e.clauses], [e for e in public if not e.clauses]
-    roast = allowed(split_examples(allowed(roast)))
-    complaining = [e for e in roast if any(clause.complaint for clause in e.clauses)]
-    weak = [
-        *drawn(feedback_data.app_sentences(), 0.7),
-        *drawn(patients, 0.4),
-        *drawn(feedback_data.starred_reviews(), 0.3),
-        *drawn(without(feedback_data.m_absa(), roast), 0.3),
-    ]
+    real = list(map(_judged_by_aspects, _sentences(labelled_reviews()[0])))
+    reviews = _sentences(written_reviews()[0])
+    stories = hard_sentences()
+    roast = without(_sentences(feedback_data.roast()[0]), real)
+    praising = [e for e in feedback_data.patient_comments()[0] if e.clauses[0].praise]
     others = [
-        *drawn(dmaste, 0.85),
-        *map(_judged_by_aspects, mams + drawn(written, 0.6)),
-        *drawn(complaining, 0.45),
-        *drawn(without(roast, complaining), 0.1),
-        *allowed(weak),
+        *map(_unmarked_open, drawn(dmaste, 0.7) + drawn(roast, 0.1)),
+        *map(_judged_by_aspects, mams + drawn(written, 0.5)),
+        *drawn(allowed(praising), 0.15),
+        *drawn(allowed(_written_faults()), 0.12),
     ]
-    reviews = allowed(split_examples(reviews))
-    terse = drawn(terse_reviews(written + reviews, 6000), 0.3)
-    train = [*map(_asking_nothing, others), *reviews, *drawn(reviews, 0.7), *terse]
+    train = [
+        *map(_asking_nothing, others),
+        *drawn(real, 0.7),
+        *drawn([e for e in real if any(clause.request for clause in e.clauses)], 0.5),
+        *drawn(reviews, 0.65),
+        *stories,
+        *drawn(terse_reviews(written + reviews, 6000), 0.2),
+        *drawn(with_agreeing_emoji(real + reviews + stories, 8000), 0.25),
+    ]
     return without(train, [e for e in dev if len(fingerprint(e.text)) > 20]), dev
-
-
-def hard_reviews():
-    """Return the model-labelled reviews of the kinds that models get wrong most."""
-    measured = [example for part in feedback_data.fabsa() for example in part]
-    return without(split_examples(read_reviews(REVIEWS / "hard")), split_examples(measured))

@@ -21,7 +21,7 @@ def _fault(thing, words, others, rng):
 
 def opposite_trades(rng):
     """Return made-up trades, each with both directions of several faults. Each thing comes once."""
-    lines = (WRITTEN.parent / "opposites.txt").read_text(encoding="utf-8").splitlines()
+    lines = (WRITTEN.parent / "lists/opposites.txt").read_text(encoding="utf-8").splitlines()
     scales = [[part.split(", ") for part in line.split(" | ")] for line in lines]
     trades = []
     for turn in range(max(len(things) for _, _, things in scales)):

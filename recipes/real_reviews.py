@@ -21,9 +21,9 @@ def _wearables():
     return [row["data"] for row in rows if row["irrelevant"] == "0"]
 
 
-def _products():
+def _products(*ratings):
     starred = starred_texts()
-    return [typed(words) for stars in (1, 2, 3) for words in starred[stars]]
+    return [typed(words) for stars in ratings for words in starred[stars]]
 
 
 def _patients():
@@ -51,7 +51,8 @@ def real_reviews():
     sources = {
         "apps": _apps(),
         "wearables": _wearables(),
-        "products": _products(),
+        "products": _products(1, 2, 3),
+        "liked-products": _products(4, 5),
         "patients": _patients(),
         "stays-and-courses": _stays_and_courses(),
         "services": many_domains(),

@@ -6,7 +6,8 @@ from dataclasses import replace
 import feedback_data
 from distillation import Teacher, aspect_words
 from feedback_data import drawn
-from open_data import FINDING_SOURCES, allowed, hard_reviews, open_data, written_reviews
+from open_data import FINDING_SOURCES, allowed, hard_sentences, open_data, written_reviews
+from real_reviews import real_reviews
 from terse_reviews import terse_reviews
 
 from arde.catalog.names import ACCURATE_MODEL, ModelName
@@ -48,7 +49,7 @@ def unlabelled_sentences():
         (rated(500, 5), 800),
         ([example.text for example in feedback_data.roast()[0]], 4500),
         ([example.text for example in feedback_data.patient_comments()[0]], 2500),
-        (feedback_data.app_texts(), 2000),
+        (_some(real_reviews()["apps"], 2000), 2000),
         (feedback_data.many_domains(), 2200),
     ]
     return [e for texts, count in pools for e in _some(_sentences(texts), count)]
@@ -66,7 +67,7 @@ def student_data():
         *drawn(_some(written, 2500), 0.7),
     ]
     terse = drawn(terse_reviews(written + reviews, 3000), 0.4)
-    return asked, [*drawn(reviews, 0.5), *hard_reviews(), *terse], dev
+    return asked, [*drawn(reviews, 0.5), *hard_sentences(), *terse], dev
 
 
 def shipped_teacher():

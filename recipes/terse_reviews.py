@@ -5,6 +5,7 @@ The same nouns come with each sign, and bare, so that only the heading or the em
 
 import random
 from collections import Counter
+from dataclasses import replace
 
 from emoji_words import COMPLAINT, PRAISE
 from written_sentences import parse_review
@@ -80,3 +81,24 @@ def terse_reviews(examples, count):
     rng = random.Random(1)
     kinds = rng.choices((_headed_list, _with_emoji, _bare), (2, 2, 1), k=count)
     return [parse_review(kind(rng.sample(nouns, rng.randint(1, 3)), rng)) for kind in kinds]
+
+
+def with_agreeing_emoji(examples, count):
+    """Return short sentences of one sentiment, each followed by emoji that say the same."""
+    rng, made = random.Random(1), []
+    for example in examples:
+        said = {clause.chances[:2] for clause in example.clauses}
+        sign = "+" if said == {(1, 0)} else "-" if said == {(0, 1)} else None
+        if sign and len(example.text) <= 70:
+            *earlier, last = example.clauses
+            text = example.text[: last.end] if rng.random() < 0.7 else example.text
+            if any(end > len(text) for t in example.targets for _, end in _spans(t)):
+                continue
+            text += rng.choice((" ", " ", "")) + rng.choice(_EMOJI[sign]) * rng.choice((1, 1, 1, 3))
+            clauses = (*earlier, last._replace(end=len(text)))
+            made.append(replace(example, text=text, clauses=clauses))
+    return rng.sample(made, min(count, len(made)))
+
+
+def _spans(target):
+    return target.span, *(target.opinions or ())

@@ -15,12 +15,13 @@ FOLDER = Path(__file__).resolve().with_name("written")
 REVIEWS = FOLDER / "reviews"
 _CLAUSE = re.compile(r"\{([^{}]+)\|([-+]\??|\?)\}")
 _MARK = re.compile(r"\[([^][|]+)\|([-+0])(?:\|([^][|]+))?\]")
-_EDGE = rf"(?:(?<!\w)|(?!\w)|(?<=[{UNSPACED}])|(?=[{UNSPACED}]))"
+_EDGE = re.compile(rf"(?<!\w)|(?!\w)|(?<=[{UNSPACED}])|(?=[{UNSPACED}])")
 _SENTIMENTS = {"+": Sentiment.POSITIVE, "0": Sentiment.NEUTRAL, "-": Sentiment.NEGATIVE}
 
 
 def _nearest(text: str, words: str, start: int) -> Span:
-    found = [m.span() for m in re.finditer(f"{_EDGE}{re.escape(words)}{_EDGE}", text)]
+    spans = ((i, i + len(words)) for i in range(len(text)) if text.startswith(words, i))
+    found = [span for span in spans if all(_EDGE.match(text, edge) for edge in span)]
     if not found:
         raise ValueError(f"the opinion {words!r} is not in the sentence as whole words")
     return min(found, key=lambda span: abs(span[0] - start))

@@ -6,7 +6,7 @@ import torch
 from distillation import Teacher
 from feedback_data import fabsa, patient_comments, roast_test_texts
 from frozen_products import Int8Linear
-from open_data import BARRED, findings_data, hard_reviews
+from open_data import BARRED, findings_data
 from pruning import imitate, pruned
 from student_data import student_data
 from written_sentences import parse, parse_review, read_written
@@ -37,7 +37,7 @@ def test_shipped_weights_see_no_barred_or_development_sentence(data_dir, monkeyp
     monkeypatch.setenv("ARDE_DATA", str(data_dir))
     train, dev = findings_data()
     asked, given, *_ = student_data()
-    trained = {fingerprint(e.text) for e in (*train, *hard_reviews(), *asked, *given)}
+    trained = {fingerprint(e.text) for e in (*train, *asked, *given)}
     assert len(trained) > 40_000
     measured = [*dev, *load_examples(*BARRED), *roast_test_texts(), *patient_comments()[1]]
     measured += [example for part in fabsa() for example in part]
