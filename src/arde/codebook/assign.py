@@ -69,7 +69,7 @@ class Prototypes:
             unit(embeddings.faults_of(problem.prototype).sum(axis=0))
             for problem in book.problems.values()
         ]
-        holders = {None: book.options, **book.problems}
+        holders = book.pin_holders()
         pins = {pin_key(pin): (id, pin) for id, own in holders.items() for pin in own.pins}
         return Prototypes(
             book=book,
@@ -158,18 +158,18 @@ def _problems(
         # No two cosines differ by more than 2, so the earliest round that fits wins.
         ranks = scores - 4 * np.array([problem.round for problem in problems.values()])
         best = np.where(fits, ranks, -np.inf).argmax(axis=1)
-        for row in np.flatnonzero(fits.any(axis=1)):
+        for row in np.flatnonzero(fits.any(axis=1)).tolist():
             found[row] = ids[best[row]], False
     for row, segment in enumerate(segments):
         if segment.decided in problems:
             found[row] = segment.decided, False
     for id, line in prototypes.boundaries.items():
-        for row in np.flatnonzero(read.fault @ line > 0):
+        for row in np.flatnonzero(read.fault @ line > 0).tolist():
             if found[row][0] == problems[id].split_from:
                 found[row] = id, False
     if pins:
         owners, near = list(pins.values()), read.fault @ prototypes.pin_vectors.T
-        for row in np.flatnonzero(eligible & (near.max(axis=1) >= config.follow_pin)):
+        for row in np.flatnonzero(eligible & (near.max(axis=1) >= config.follow_pin)).tolist():
             found[row] = owners[near[row].argmax()], True
         for row, segment in enumerate(segments):
             for key in filter(pins.__contains__, segment.keys):

@@ -57,7 +57,7 @@ class Codebook:
         """Pin a clause to a problem, or with None to no problem."""
         owner = self.options if id is None else self._problem(id)
         key = pin_key(_text(clause, "clause"))
-        for holder in (self.options, *self.problems.values()):
+        for holder in self.pin_holders().values():
             holder.pins = [pin for pin in holder.pins if pin_key(pin) != key]
         owner.pins.append(mask(clause.strip()))
 
@@ -109,6 +109,12 @@ class Codebook:
         """Return the ids of the problems that are merged into this one."""
         merged = (part for part, problem in self.problems.items() if problem.merged_into)
         return sorted(part for part in merged if self.root(part) == id)
+
+    def pin_holders(self) -> dict[str | None, Problem | Options]:
+        """Return what holds the pins of each problem's id, and under None those of no problem."""
+        holders: dict[str | None, Problem | Options] = {None: self.options}
+        holders.update(self.problems.items())
+        return holders
 
     def theme_of(self, problem: str) -> str:
         """Return the id of the theme that a problem is counted under."""

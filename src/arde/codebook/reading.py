@@ -110,7 +110,7 @@ def _warn_of_unknown(table: Mapping[str, object], known: tuple[str, ...], where:
 def _check_merges(entries: Mapping[str, Entry], kind: str, where: str) -> None:
     for id, entry in entries.items():
         path, target = [id], entry.merged_into
-        while target in entries and target not in path:
+        while target is not None and target in entries and target not in path:
             path.append(target)
             target = entries[target].merged_into
         if entry.merged_into and (entry.merged_into not in entries or target == id):
@@ -158,7 +158,9 @@ def _check_problem(book: Codebook, problem: Problem, where: str) -> None:
 
 def _check_pins(book: Codebook, where: str) -> None:
     owners: dict[str, str] = {}
-    for id, holder in (*book.problems.items(), ("options", book.options)):
+    holders: list[tuple[str, Problem | Options]]
+    holders = [*book.problems.items(), ("options", book.options)]
+    for id, holder in holders:
         for pin in list(holder.pins):
             owner = owners.setdefault(pin_key(pin), id)
             if owner != id:

@@ -44,8 +44,7 @@ def _changed(before: Mapping[str, Entry], after: Mapping[str, Entry]) -> set[str
 
 
 def _pins(book: Codebook) -> list[tuple[str | None, str]]:
-    holders = {None: book.options, **book.problems}
-    return [(id, pin) for id, holder in holders.items() for pin in holder.pins]
+    return [(id, pin) for id, holder in book.pin_holders().items() for pin in holder.pins]
 
 
 def _settings(book: Codebook) -> object:

@@ -10,8 +10,7 @@ import numpy as np
 
 from arde.core.types import Array
 from arde.insights.groups import LEAST_GROUP, Groups
-from arde.tables.inputs import FILE_COLUMN
-from arde.tables.table import name_key, name_words
+from arde.tables.table import FILE_COLUMN, name_key, name_words
 
 _PRODUCT = re.compile(
     r"(?:product|app|application|site|website|brand|company|shop|store|branch|bank|hotel"

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from arde.core.record import Record
 from arde.insights.settings import Settings
-from arde.tables.inputs import FILE_COLUMN
-from arde.tables.table import cell_text, name_key, name_words
+from arde.tables.table import FILE_COLUMN, cell_text, name_key, name_words
 from arde.text.cleaning import clean
 from arde.text.personal import MASK, mask
 from arde.text.personal.names import is_alias

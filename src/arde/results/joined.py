@@ -7,7 +7,8 @@ from arde.core.errors import ArdeError
 from arde.core.record import Record
 from arde.results import StoredResults
 from arde.tables.column_names import distinct
-from arde.tables.inputs import FILE_COLUMN, respelt
+from arde.tables.inputs import respelt
+from arde.tables.table import FILE_COLUMN
 
 
 class JoinedResults:
