@@ -12,8 +12,8 @@ import torch
 
 from arde.corpora.benchmarks import load_examples
 from arde.evaluation.scored import score_examples
+from arde.models.architectures import new_model
 from arde.papers.grids import Paper, Run
-from arde.papers.networks.building import new_model
 from arde.papers.provenance import provenance
 from arde.papers.results import sweep, write_result
 from arde.text.inputs import InputBuilder, Tokens, View

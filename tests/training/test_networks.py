@@ -8,8 +8,8 @@ from arde.catalog.folder import read_manifest
 from arde.core.design import Architecture, Design, PositionBias, Strategy
 from arde.evaluation.scored import score_examples
 from arde.models import PositionDropout, PositionWeight
-from arde.papers.networks.building import new_model, open_model
-from arde.papers.networks.vectors import read_vectors
+from arde.models.architectures import new_model, open_model
+from arde.models.vectors import read_vectors
 from arde.scorers.base import Query
 from arde.training.run import train_and_save
 from arde.training.settings import Recipe, Settings
@@ -33,7 +33,7 @@ def name(design):
 
 @pytest.fixture(autouse=True)
 def small_and_seeded(monkeypatch):
-    monkeypatch.setattr("arde.papers.networks.building.RECURRENT_UNITS", 16)
+    monkeypatch.setattr("arde.models.architectures.RECURRENT_UNITS", 16)
     torch.manual_seed(0)
 
 

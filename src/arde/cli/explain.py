@@ -121,8 +121,8 @@ def _study(
         tokens, weights = PairClassifier(named.name, "cpu", None).attention(sentence)
         return tokens, {"context view": weights}
     if not named.wrapped:
+        from arde.models.architectures import open_model
         from arde.models.attention import attention_study
-        from arde.papers.networks.building import open_model
 
         spans = {
             f"{aspect.term} ({aspect.start})": span

@@ -111,7 +111,7 @@ def train(
 
     import torch
 
-    from arde.papers.networks.building import new_model, open_model
+    from arde.models.architectures import new_model, open_model
     from arde.scorers.hub import set_up_torch
     from arde.training.run import train_on_labels
 

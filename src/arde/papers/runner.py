@@ -12,10 +12,10 @@ from arde.core.debias import FIXED_LAMBDA
 from arde.core.types import Example, Progress
 from arde.corpora.benchmarks import load_examples
 from arde.evaluation.scored import score_examples
+from arde.models.architectures import new_model
 from arde.models.attention import attention_study
 from arde.models.model import Model
 from arde.papers.grids import DOMAINS, LANGUAGE_MODELS, Paper, Run
-from arde.papers.networks.building import new_model
 from arde.papers.provenance import provenance
 from arde.papers.results import right_by_group, sweep, write_result
 from arde.scorers.base import Scorer

@@ -9,11 +9,11 @@ from tokenizers import processors
 from arde.core.design import Architecture, Design
 from arde.core.manifest import Encoder, Manifest
 from arde.models import building
+from arde.models.max_pool import MaxPoolNetwork
 from arde.models.model import Model
 from arde.models.network import Network
-from arde.papers.networks.max_pool import MaxPoolNetwork
-from arde.papers.networks.recurrent import RECURRENT
-from arde.papers.networks.vectors import WordVectors, read_vectors
+from arde.models.recurrent import RECURRENT
+from arde.models.vectors import WordVectors, read_vectors
 
 RECURRENT_UNITS = 300
 _RECURRENT_MAX_TOKENS = 4096

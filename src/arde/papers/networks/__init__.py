@@ -1,1 +1,0 @@
-"""The position-bias paper's six networks."""
