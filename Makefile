@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Files are handed out in the order that tests/conftest.py gives them.
+PYTEST := $(BIN)/pytest --ignore tests/spark --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
-.PHONY: demo app test test-install test-spark test-frontend frontend format accurate model fast multilingual clauses benchmark
+.PHONY: demo app fetch lint test test-quick test-python test-install test-spark test-frontend frontend format accurate model fast multilingual clauses benchmark
 
 demo: .venv/base
 	$(BIN)/arde analyze examples/reviews.csv --by product -o out/results.xlsx --report out/report.html
@@ -9,17 +11,31 @@ demo: .venv/base
 app: .venv/base
 	$(BIN)/arde app
 
-test: .venv/dev
+test: lint test-python
+
+lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --ignore tests/spark --numprocesses 2 --dist loadfile
+
+test-python: .venv/dev
+	$(PYTEST)
+
+test-quick: .venv/dev
+	$(PYTEST) -m "not slow"
+
+# Tests download nothing. They build `multilingual` from the encoder that this leaves in the
+# Hugging Face cache, which a model that is ready in your own cache would not fetch again.
+fetch: .venv/dev
+	ARDE_CACHE=.venv/cache $(BIN)/arde models --fetch multilingual
 
 # The extras hold some libraries back, so only a fresh base install shows what users get.
 test-install:
 	rm -rf .venv-base && $(PYTHON) -m venv .venv-base
-	.venv-base/bin/pip install --quiet .
+	.venv-base/bin/pip wheel --quiet --no-deps --wheel-dir .venv-base/dist .
+	.venv-base/bin/python .ci/size.py .venv-base/dist/*.whl
+	.venv-base/bin/pip install --quiet .venv-base/dist/*.whl
 	.venv-base/bin/arde analyze examples/reviews.csv --topics examples/topics.toml \
 		-o .venv-base/results.xlsx --report .venv-base/report.html
 	.venv-base/bin/arde report .venv-base/results.xlsx

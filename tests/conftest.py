@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from support import ROOT, WORDS, Outcome, toy_examples, write_xml
+from support import ROOT, WORDS, Outcome, lacking, toy_examples, write_xml
 
 import arde
 
@@ -94,7 +94,7 @@ def browser():
 
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not on PATH")
+        lacking("Chromium is not on PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
 

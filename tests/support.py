@@ -1,11 +1,14 @@
 """Small made-up data, and helpers that several test files use."""
 
 import json
+import os
 import random
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 from xml.sax.saxutils import escape
+
+import pytest
 
 from arde.analysis.findings import find
 from arde.core.record import make_record
@@ -35,6 +38,11 @@ class Outcome(NamedTuple):
         assert "Traceback" not in self.err
         for phrase in phrases:
             assert phrase in self.err
+
+
+def lacking(reason):
+    """Skip a test for want of something that `.ci/run` provides, but fail it there."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 def toy_examples(count, seed=0, clauses=(1, 2)):

@@ -155,8 +155,9 @@ def test_opposites_are_different_problems():
     large = "The jacket is far too big", "It runs large", "Way too baggy"
     small = "The jacket is far too small", "It runs small", "Way too tight"
     rows, _ = grouped(large, small)
-    assert len(rows) >= 2
-    assert all(max(own) < 3 or min(own) >= 3 for own in rows)
+    big, tight = map(set, rows)
+    assert {0, 1} <= big <= {0, 1, 2}
+    assert {3, 4} <= tight <= {3, 4, 5}
 
 
 def test_each_fault_of_one_thing_is_a_problem():

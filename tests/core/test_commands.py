@@ -1,15 +1,17 @@
+import re
 import subprocess
 import sys
 
 COMMANDS = (
-    "analyze report compare search train evaluate tune explain audit reproduce data models serve"
+    "app analyze insights report compare search train evaluate tune explain audit reproduce data "
+    "models serve"
 )
 
 
 def test_help_lists_every_command_and_each_has_its_own(cli):
-    listing = cli("--help").out
+    listing = cli("--help").out.partition("Commands")[2]
+    assert re.findall(r"^\W (\w+) ", listing, re.MULTILINE) == COMMANDS.split()
     for name in COMMANDS.split():
-        assert f" {name} " in listing
         assert f"{name} [OPTIONS]" in cli(name, "--help").out
 
 

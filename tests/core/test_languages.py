@@ -1,12 +1,15 @@
 """The `multilingual` model, and topics that cross languages.
 
-Tests download nothing, so those that need its encoder skip until it has been fetched.
+Tests download nothing, so those that need its encoder wait for `make fetch`.
 """
+
+import csv
 
 import pytest
 from huggingface_hub import try_to_load_from_cache
 from msgspec.structs import replace
 from planted import CHARGED, LATE, review, studied
+from support import ROOT, lacking
 
 import arde
 from arde.catalog.folder import ADAPTER, read_manifest
@@ -15,6 +18,8 @@ from arde.codebook.encoder import english_encoder
 from arde.codebook.english import is_foreign
 from arde.codebook.segments import Phrase
 from arde.core.files import BUNDLED
+from arde.text.clauses import text_clauses
+from arde.text.cleaning import clean
 
 TOPICS = {"delivery": ["parcel", "courier"], "food": ["meal", "taste"], "staff": ["waiter", "rude"]}
 # Each praises the food and complains of the staff.
@@ -42,7 +47,7 @@ def fetched(tmp_path_factory):
     if not try_to_load_from_cache(
         PUBLISHED["name"], "model.safetensors", None, PUBLISHED["revision"]
     ):
-        pytest.skip("the multilingual encoder is not downloaded")
+        lacking("the multilingual encoder is not downloaded; run `make fetch`")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ARDE_CACHE", str(cache := tmp_path_factory.mktemp("cache")))
         return cache, arde.load("multilingual", topics=TOPICS)
@@ -100,10 +105,21 @@ def test_one_problem_gathers_its_reviews_from_every_language(multilingual):
     assert insights.notes == []
 
 
-def test_english_never_takes_the_bridge(multilingual):
-    for text in (*LATE, *CHARGED, "My Kessa 300 won't charge", "wifi is rubbish 👎"):
-        bridged, english = (e.encode(Phrase(text)) for e in (encoder_for(True), english_encoder()))
-        assert all((ours == theirs).all() for ours, theirs in zip(bridged, english, strict=True))
+def test_only_foreign_phrases_take_the_bridge(multilingual):
+    def bridged(text):
+        ours, english = (e.encode(Phrase(text)) for e in (encoder_for(True), english_encoder()))
+        return any((a != b).any() for a, b in zip(ours, english, strict=True))
+
+    assert [code for code, (text, *_) in MIXED.items() if not bridged(text)] == ["en"]
+    assert not any(map(bridged, (*LATE, "My Kessa 300 won't charge", "wifi is rubbish 👎")))
+
+
+def test_few_english_clauses_pass_for_foreign():
+    with (ROOT / "examples" / "reviews.csv").open(encoding="utf-8") as file:
+        texts = [clean(row["review"]) for row in csv.DictReader(file)]
+    clauses = {text[slice(*span)] for text in texts for span in text_clauses(text)}
+    assert len(clauses) > 300
+    assert sum(map(is_foreign, clauses)) <= 0.02 * len(clauses)  # typos and rare words do
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Reading other languages into the English encoder's spaces, so that a codebook crosses languages.
 
 A multilingual encoder reads the phrase, and small fitted maps turn its vector into what the English
-encoder would give a translation. English phrases never take the bridge.
+encoder would give a translation. A phrase whose words look English does not take the bridge.
 """
 
 import shutil
