@@ -65,7 +65,7 @@ class Choices:
             model=self.label,
             lambda_=saved.lambda_ if self.lambda_ is None else self.lambda_,
             calibration=saved.calibration if self.lambda_ in (None, saved.lambda_) else None,
-            coder=self.codebook and _coder(self.codebook, read, self.threads),
+            coder=None if self.codebook is None else _coder(self.codebook, read, self.threads),
             languages=read,
             fingerprint=digest([repr(saved), repr(self.codebook)]),
             reopen=partial(open_once, replace(self, model=self.model.absolute())),

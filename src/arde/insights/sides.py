@@ -68,12 +68,13 @@ def side_columns(sides: Sequence[str]) -> tuple[str, ...]:
 
 def _period(text: str) -> Period | None:
     if found := _PERIOD.fullmatch(text.strip()):
-        year, quarter, week, month, day = (part and int(part) for part in found.groups())
+        year = int(found[1])
+        quarter, week, month, day = (int(part) if part else None for part in found.groups()[1:])
         with suppress(ValueError, OverflowError):
             if week is not None:
                 monday = date.fromisocalendar(year, week, 1)
                 return Period(monday, monday + timedelta(days=6))
-            if day is not None:
+            if month is not None and day is not None:
                 return Period(date(year, month, day), date(year, month, day))
             first, last = (1, 12) if month is None else (month, month)
             if quarter is not None:

@@ -75,13 +75,14 @@ def analyze_file(
 
 
 def _result_paths(results: object) -> list[Path]:
-    paths = list(results) if isinstance(results, list | tuple) else [results]
-    if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
+    given = results if isinstance(results, list | tuple) else [results]
+    paths = [Path(path) for path in given if isinstance(path, str | os.PathLike)]
+    if not paths or len(paths) < len(given):
         raise ArdeError(
             f"results is the path of a result file, or a list of them, not {shorten(results)}. "
             "Write one with arde.analyze_file."
         )
-    return list(map(Path, paths))
+    return paths
 
 
 def _date_order(given: str | None) -> DateOrder | None:
