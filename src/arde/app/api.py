@@ -86,6 +86,10 @@ class File(Struct, kw_only=True):
     rows: int | None  # null while it waits for a run
 
 
+class PlanQuery(Struct):
+    afresh: bool = False  # a language model writes a new codebook, where otherwise it only adds
+
+
 class Progress(Struct, kw_only=True):
     """A cancelled or failed run goes on from where it was when it is started again."""
 
@@ -94,6 +98,7 @@ class Progress(Struct, kw_only=True):
     done: float | None = None  # the share of this stage
     seconds_left: int | None = None
     note: str = ""  # for a failure, its message
+    coding: PlanQuery | None = None  # a stopped coding goes on only from a new Plan
 
 
 class Project(Struct, kw_only=True):
@@ -107,6 +112,39 @@ class Project(Struct, kw_only=True):
     layout: Layout  # of the last run
     run: Progress | None  # ask again each second while it is running
     error: str | None = None  # its file cannot be opened, so it can only be deleted
+
+
+# Coding with a language model
+
+
+class Endpoint(Struct, kw_only=True):
+    address: str
+    model: str
+    budget: int | None = None  # the most reviews to send; null for the default
+    context: int | None = None
+
+
+class NewEndpoint(Endpoint, kw_only=True):
+    key: str | None = None  # null keeps the one that was given with this address
+
+
+class Coder(Struct, kw_only=True):
+    endpoint: Endpoint | None
+    has_key: bool
+    missing: str | None  # what must be installed first
+
+
+class Plan(Struct, kw_only=True):
+    """What would be sent. Send it back to agree to it, which starts the run."""
+
+    revision: int
+    afresh: bool
+    model: str
+    host: str
+    reviews: int
+    tokens: int
+    already_coded: int
+    past_budget: int
 
 
 # Reading and correcting
@@ -161,6 +199,7 @@ class Tree(Struct, kw_only=True):
     unplaced: int  # reviews with a complaint that has no problem
     themes: list[Node]
     news: News | None  # null until files are added to a finished project
+    coded_by: list[str]  # the language models whose decisions are counted
     undo: str | None  # what would be undone, in words
     redo: str | None
     created: list[str] = []  # the ids that this edit made
@@ -198,6 +237,7 @@ class Quotes(Struct, kw_only=True):
 class Part(Struct):
     text: str
     findings: list[int]  # whose clauses hold this stretch
+    left_out: bool  # it is not the customer's own words
 
 
 class ReviewText(Struct):
@@ -307,7 +347,12 @@ ROUTES = (
     Route("DELETE", f"{_P}/files/{{file:int}}", "remove_file"),  # → Project, perhaps with a run
     Route("POST", f"{_P}/preview", "preview", Layout),  # {} at first → Preview
     Route("POST", f"{_P}/run", "start", Layout),  # → Project
-    Route("DELETE", f"{_P}/run", "cancel"),  # → Project
+    Route("DELETE", f"{_P}/run", "cancel"),  # → Project; it also dismisses a stopped coding
+    Route("GET", f"{_P}/coder", "coder"),  # → Coder
+    Route("PUT", f"{_P}/coder", "set_coder", NewEndpoint),  # → Coder
+    Route("DELETE", f"{_P}/coder", "forget_coder"),  # → Coder
+    Route("POST", f"{_P}/coder/plan", "plan", PlanQuery),  # → Plan
+    Route("POST", f"{_P}/coder/run", "code", Plan),  # → Project
     Route("GET", f"{_P}/report", "report"),  # → report_content(study)
     Route("GET", f"{_P}/tree", "tree"),  # → Tree
     Route("POST", f"{_P}/quotes", "quotes", QuoteQuery),  # → Quotes

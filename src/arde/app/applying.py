@@ -146,7 +146,7 @@ class Editor:
     def _correct(self, findings: list[int], sentiment: Sentiment) -> None:
         book, view = self.state.book, self.view
         codes = [view.code(finding) for finding in findings]
-        keys = keys_of(self.store, view.feedback, findings)
+        keys = keys_of(self.store, view.uncorrected, findings)
         self.state.sentiments.update(dict.fromkeys(keys, sentiment))
         if sentiment is Sentiment.NEGATIVE:
             return

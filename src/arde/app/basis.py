@@ -15,6 +15,8 @@ from arde.app.state import State
 from arde.app.store import Store, StoredFile, text_key
 from arde.app.vectors import KeptVectors, encoder_checksum
 from arde.app.view import Latest, View
+from arde.codebook.book import Codebook
+from arde.codebook.decisions import Decisions
 from arde.codebook.reassign import Assigner, Matches, matching_key
 from arde.core.files import digest, sha256
 from arde.insights.feedback import Feedback, read_feedback
@@ -44,10 +46,10 @@ def records_of(
     return ProjectRecords(store, [file.id for file in files], columns, sentiments)
 
 
-def read_files(
-    store: Store, files: Sequence[StoredFile], layout: Layout, threads: int | None
-) -> tuple[Feedback, Latest | None]:
-    settings = Settings(
+def settings_of(
+    files: Sequence[StoredFile], layout: Layout, threads: int | None, book: Codebook
+) -> Settings:
+    return Settings(
         source=name_files([file.name for file in files]),
         by=layout.group_column or None,
         compared=(FILE_COLUMN,),
@@ -56,11 +58,20 @@ def read_files(
         rating_column=layout.rating_column or None,
         rating_scale=layout.rating_scale if layout.rating_column else NO_SCALE,
         keep_personal_data=bool(layout.keep_personal_data),
+        codebook=book,
         threads=threads,
     )
+
+
+def read_files(
+    store: Store, files: Sequence[StoredFile], layout: Layout, threads: int | None, book: Codebook
+) -> tuple[Feedback, Latest | None]:
+    """Of the codebook, the feedback keeps only a language model's decisions."""
+    settings = settings_of(files, layout, threads, book)
     feedback = read_feedback(records_of(store, files, layout, {}), settings)
-    if not layout.date_column:
-        feedback = replace(feedback, settings=replace(feedback.settings, date_column=None))
+    dated = feedback.settings.date_column if layout.date_column else None
+    settings = replace(feedback.settings, date_column=dated, codebook=None)
+    feedback = replace(feedback, settings=settings)
     new = [file for file in files if file.batch == files[-1].batch]
     if len(new) == len(files):
         return feedback, None
@@ -91,22 +102,37 @@ def _latest(
 @dataclass(frozen=True, kw_only=True)
 class Basis:
     store: Store
-    feedback: Feedback  # with no correction
+    feedback: Feedback  # with a language model's decisions, and no correction
     latest: Latest | None
     vectors: KeptVectors
     assigner: Assigner
 
     @staticmethod
-    def load(store: Store, state: State) -> "Basis":
-        [stored] = store.cached("feedback", program_key())
-        feedback, latest = unpack(stored, tuple[Feedback, Latest | None])
-        vectors = KeptVectors(store, feedback, state.book)
+    def of(store: Store, book: Codebook, feedback: Feedback, latest: Latest | None) -> "Basis":
+        vectors = KeptVectors(store, feedback, book)
         assigner = Assigner(feedback.corpus.segments, vectors.embeddings)
-        for matches in store.cached("matches", program_key() + matching_key(state.book)):
-            assigner.restore(state.book, unpack(matches, Matches))
         return Basis(
             store=store, feedback=feedback, latest=latest, vectors=vectors, assigner=assigner
         )
+
+    @staticmethod
+    def load(store: Store, state: State) -> "Basis":
+        [stored] = store.cached("feedback", program_key())
+        basis = Basis.of(store, state.book, *unpack(stored, tuple[Feedback, Latest | None]))
+        for matches in store.cached("matches", program_key() + matching_key(state.book)):
+            basis.assigner.restore(state.book, unpack(matches, Matches))
+        return basis
+
+    @staticmethod
+    def read(store: Store, state: State, threads: int | None) -> "Basis":
+        files, layout = store.counted_files(), store.summary().layout
+        return Basis.of(store, state.book, *read_files(store, files, layout, threads, state.book))
+
+    def serves(self, state: State) -> bool:
+        """Return whether a state has the decisions that the records were read with."""
+        old, new = self.feedback.decisions, Decisions.of(state.book)
+        changed_kind = (old.requests ^ new.requests).intersection(state.coding.problems)
+        return old.readings == new.readings and not changed_kind
 
     def save(self) -> None:
         self.store.cache("feedback", program_key(), pack((self.feedback, self.latest)))
@@ -118,16 +144,17 @@ class Basis:
         self.store.cache("matches", key, pack(self.assigner.stored()))
 
     def view(self, state: State, revision: int, earlier: View | None = None) -> View:
-        if earlier and earlier.state.sentiments == state.sentiments:
-            feedback, corrected = earlier.feedback, earlier.corrected
+        is_own = earlier and earlier.uncorrected is self.feedback
+        if earlier and is_own and earlier.state.sentiments == state.sentiments:
+            corrected = earlier.corrected
         else:
-            feedback, corrected = correct_feedback(self.store, self.feedback, state.sentiments)
+            corrected = correct_feedback(self.store, self.feedback, state.sentiments)
         return View(
             revision=revision,
             state=state,
-            feedback=feedback,
+            uncorrected=self.feedback,
             corrected=corrected,
             latest=self.latest,
             vectors=self.vectors,
-            codes=self.assigner.assign(state.book, feedback.corpus.segments),
+            codes=self.assigner.assign(state.book, corrected.feedback.corpus.segments),
         )

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from arde.app.api import ExportKind
@@ -35,8 +36,9 @@ def export_name(project: str, kind: ExportKind) -> str:
 
 def write_export(store: Store, view: View, kind: ExportKind) -> None:
     summary, path = store.summary(), export_path(store, kind)
-    files = [file for file in store.files() if file.batch]
-    records = records_of(store, files, summary.layout, view.state.sentiments)
+    records = records_of(store, store.counted_files(), summary.layout, view.state.sentiments)
+    if view.state.coding.models:
+        records = replace(records, decided=view.uncorrected)
     store.folder(path.parent.name)
     with replacing(path) as scratch:
         if kind == "training":

@@ -43,10 +43,13 @@ class Project:
         order, run = summary.order, None
         if runner and is_running:
             run = runner.progress
+            if order and order.coding and order.state == "cancelled":
+                run = api.Progress(state="running", stage="Waiting for the last replies")
         elif order:
             # A run that says it is going, but is not, could not even write down its failure.
             state = "failed" if order.state == "running" else order.state
-            run = api.Progress(state=state, note=order.note)
+            coding = api.PlanQuery(order.coding.afresh) if order.coding else None
+            run = api.Progress(state=state, note=order.note, coding=coding)
         return api.Project(
             id=self.store.id,
             name=summary.name or "New project",
@@ -111,15 +114,23 @@ class Project:
         """Go on with a run that the server's end cut short."""
         order = self.store.summary().order
         if order and order.state == "running":
-            self.start(order)
+            if order.coding:  # whoever opens the project now may not be who agreed to send it
+                self.cancel()
+            else:
+                self.start(order)
+
+    def _is_outdated(self) -> bool:
+        summary = self.store.summary()
+        order = summary.order
+        will_count = order and (order.state == "running" or not order.coding)
+        return bool(summary.revision) and not (will_count or is_current(self.store))
 
     def refresh(self) -> None:
         """Count again if another version of arde made the figures."""
-        summary = self.store.summary()
-        if summary.revision and not (summary.order or is_current(self.store)):
+        if self._is_outdated():
             with self.lock:
-                if not (self.store.summary().order or is_current(self.store)):
-                    self.start(Order(layout=summary.layout, keeps_uploads=True))
+                if self._is_outdated():
+                    self.start(Order(layout=self.store.summary().layout, keeps_uploads=True))
 
     def stop(self, wait: float | None = None) -> None:
         if runner := self._runner:
@@ -132,6 +143,8 @@ class Project:
                 order = self.store.summary().order
                 if order and order.state == "running":
                     self.store.update(order=msgspec.structs.replace(order, state="cancelled"))
+                elif order and order.coding:
+                    self.store.update(order=None)
             self.stop(wait=2)
 
     def delete(self) -> None:
@@ -179,10 +192,14 @@ class Project:
 
     def _commit(self, basis: Basis, before: View, state: State, note: Callable[[], None]) -> View:
         """Save a state once it is known to work, with its note in the history."""
+        is_same = basis.serves(state)
+        basis = basis if is_same else Basis.read(self.store, state, self._threads)
         view = basis.view(state, before.revision + 1, before)
         with self.store.transaction():
             self.store.set_state(state, before.revision)
             note()
+            if not is_same:
+                basis.save()
             basis.save_matches(state)
         self._loaded = basis, view
         return view
@@ -241,6 +258,7 @@ class Project:
             unplaced=len(view.reviews(view.members(None), COMPLAINT)),
             themes=themes,
             news=news_of(view.latest, themes) if view.latest else None,
+            coded_by=view.state.coding.models,
             undo=undo and undo.words,
             redo=redo and redo.words,
         )

@@ -13,6 +13,7 @@ from arde.codebook.encoder import unit
 from arde.codebook.entries import OTHER
 from arde.codebook.segments import COMPLAINT, PRAISE, REQUEST
 from arde.core.types import Array, Sentiment
+from arde.insights.feedback import Text
 from arde.text.cleaning import clean
 from arde.text.quotes import excerpt, readable
 
@@ -32,7 +33,7 @@ def quote_of(view: View, finding: int) -> Quote:
         theme=code.theme,
         problem=code.problem,
         pinned=code.pinned,
-        corrected=finding in view.corrected,
+        corrected=finding in view.corrected.findings,
     )
 
 
@@ -103,9 +104,7 @@ def review_of(view: View, row: int) -> Review:
     return Review(
         row=row,
         texts=[
-            ReviewText(
-                text.column, _parts(view, text.text, findings[found.text[findings] == index])
-            )
+            ReviewText(text.column, _parts(view, text, findings[found.text[findings] == index]))
             for index, text in enumerate(feedback.texts)
             if text.review == review
         ],
@@ -114,12 +113,17 @@ def review_of(view: View, row: int) -> Review:
     )
 
 
-def _parts(view: View, text: str, findings: Array) -> list[Part]:
+def _parts(view: View, own: Text, findings: Array) -> list[Part]:
     """Cut a text wherever a clause starts or ends, as a page counts characters in another way."""
-    found, text = view.feedback.findings, clean(text)
+    found, text = view.feedback.findings, clean(own.text)
     starts, ends = found.start[findings], found.end[findings]
-    cuts = sorted({0, len(text), *starts.tolist(), *ends.tolist()})
+    edges = (edge for span in own.left_out for edge in (span.start, span.end))
+    cuts = sorted({0, len(text), *starts.tolist(), *ends.tolist(), *edges})
     return [
-        Part(text[start:end], findings[(starts <= start) & (end <= ends)].tolist())
+        Part(
+            text[start:end],
+            findings[(starts <= start) & (end <= ends)].tolist(),
+            any(span.start <= start < span.end for span in own.left_out),
+        )
         for start, end in pairwise(cuts)
     ]

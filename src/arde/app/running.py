@@ -9,16 +9,15 @@ from arde.analysis.loading import load
 from arde.analysis.run import OnError, Run, name_files
 from arde.app.api import Layout
 from arde.app.basis import Basis, read_files
+from arde.app.coding import coded_state
 from arde.app.corrections import correct_feedback
 from arde.app.store import Order, Store
 from arde.app.uploads import Joining, Upload, uploads_of
-from arde.app.vectors import KeptVectors
 from arde.app.view import View
-from arde.codebook.reassign import Assigner
 from arde.core.errors import ArdeError
 from arde.core.files import digest
 from arde.core.record import Record
-from arde.insights.wording import row_notes
+from arde.insights.wording import counted, row_notes
 from arde.results import StoredResults
 from arde.workflow.job import Analysis, Job, run_job
 from arde.workflow.progress import Monitor, Stage
@@ -33,15 +32,18 @@ def run_order(
     uploads = [] if order.keeps_uploads else uploads_of(store)
     columns = list(summary.columns)
     _analyse(store, uploads, layout, columns, monitor, threads)
+    plan = order.coding
+    given = coded_state(store, before, plan.afresh, monitor, threads) if plan else before
 
     monitor.tell(Stage.EMBEDDING)
     new = [upload.file.id for upload in uploads]
     files = [f for f in store.files() if (f.batch or f.id in new) and f.id not in order.removed]
-    feedback, latest = read_files(store, files, layout, threads)
+    feedback, latest = read_files(store, files, layout, threads, given.book)
     if not len(feedback):
         notes = row_notes(feedback.counts, feedback.languages, feedback.model)
         raise ArdeError(" ".join(["No review could be read.", *notes]))
-    vectors = KeptVectors(store, feedback, before.book)
+    basis = Basis.of(store, given.book, feedback, latest)
+    vectors = basis.vectors
 
     def embedded(share: float) -> None:
         vectors.save(whole_blocks=True)
@@ -52,17 +54,18 @@ def run_order(
     vectors.save()
 
     monitor.tell(Stage.GROUPING)
-    corrected, _ = correct_feedback(store, feedback, before.sentiments)
-    state = before.with_proposal(proposal(before.book, corrected, vectors.embeddings()))
-    assigner = Assigner(feedback.corpus.segments, vectors.embeddings)
-    basis = Basis(store=store, feedback=feedback, latest=latest, vectors=vectors, assigner=assigner)
+    corrected = correct_feedback(store, feedback, given.sentiments).feedback
+    state = given.with_proposal(proposal(given.book, corrected, vectors.embeddings()))
     view = basis.view(state, summary.revision + 1)
 
     monitor.tell(Stage.WRITING)
     with store.transaction():
         for id in new:
             store.count_file(id, view.revision)
-        if summary.revision and state != before:
+        if plan:
+            words = f"Coded {counted(plan.reviews, 'review')} with {plan.model}"
+            store.add_step(words, before, state)
+        elif summary.revision and state != before:
             source = name_files([upload.file.name for upload in uploads]) or "the reviews"
             store.add_step(f"Suggested what is new in {source}", before, state)
         vectors.save()

@@ -10,6 +10,8 @@ import msgspec
 
 from arde.app import api, asking
 from arde.app.applying import tidy_name
+from arde.app.coding import plan_for
+from arde.app.endpoint import describe_coder, forget_endpoint, set_endpoint
 from arde.app.exports import SUFFIXES, export_name, export_path, write_export
 from arde.app.folder import Folder
 from arde.app.preview import preview_of
@@ -105,6 +107,39 @@ class Service:
     def cancel(self, project: str) -> api.Project:
         own = self.folder.get(project)
         own.cancel()
+        return own.describe()
+
+    def coder(self, project: str) -> api.Coder:
+        return describe_coder(self.folder.get(project).store)
+
+    def set_coder(self, project: str, body: api.NewEndpoint) -> api.Coder:
+        own = self.folder.get(project)
+        with own.lock:
+            own.check_idle()
+            set_endpoint(own.store, body)
+        return self.coder(project)
+
+    def forget_coder(self, project: str) -> api.Coder:
+        own = self.folder.get(project)
+        with own.lock:
+            own.check_idle()
+            forget_endpoint(own.store)
+        return self.coder(project)
+
+    def plan(self, project: str, body: api.PlanQuery) -> api.Plan:
+        return plan_for(self.folder.get(project).store, body.afresh)
+
+    def code(self, project: str, body: api.Plan) -> api.Project:
+        own = self.folder.to_view(project)
+        with own.lock:
+            own.check_idle()
+            if plan_for(own.store, body.afresh) != body:
+                raise RefusedError(
+                    "stale", "The project or its model has changed, so nothing was sent. Ask again."
+                )
+            if not body.reviews:
+                raise ArdeError(f"No review is left for {body.model} to code.")
+            own.start(Order(layout=own.store.summary().layout, keeps_uploads=True, coding=body))
         return own.describe()
 
     def report(self, project: str) -> msgspec.Raw:

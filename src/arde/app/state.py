@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from arde.app.refusals import RefusedError
 from arde.codebook.book import Codebook
-from arde.codebook.entries import OTHER, Options, Problem, Theme
+from arde.codebook.entries import OTHER, Coding, Options, Problem, Theme
 from arde.core.errors import ArdeError
 from arde.core.types import Sentiment
 
@@ -21,6 +21,7 @@ class State(Struct, kw_only=True):
     themes: dict[str, Theme] = {}
     problems: dict[str, Problem] = {}
     options: Options = msgspec.field(default_factory=Options)
+    coding: Coding = msgspec.field(default_factory=Coding)
     suggested: dict[str, bool] = {}  # the ids that wait for a decision
     refused: dict[str, bool] = {}  # the keys of suggestions
     sentiments: dict[str, Sentiment] = {}  # by `corrections.finding_key`
@@ -28,7 +29,7 @@ class State(Struct, kw_only=True):
     @property
     def book(self) -> Codebook:
         """Return a codebook whose edits are edits of this state."""
-        return Codebook(self.themes, self.problems, self.options)
+        return Codebook(self.themes, self.problems, self.options, self.coding)
 
     def root(self, id: str) -> str:
         """Return the id that this one is counted under."""
@@ -64,5 +65,6 @@ class State(Struct, kw_only=True):
             themes=book.themes,
             problems=book.problems,
             options=book.options,
+            coding=book.coding,
             suggested=self.suggested | dict.fromkeys(new if known else (), True),
         )

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec import Struct
 
-from arde.app.api import File, Layout, Step
+from arde.app.api import Endpoint, File, Layout, Plan, Step
 from arde.app.refusals import RefusedError
 from arde.app.state import Patch, State
 from arde.core.errors import ArdeError
@@ -55,6 +55,7 @@ class Order(Struct, kw_only=True):
     layout: Layout
     removed: list[int] = []  # files
     keeps_uploads: bool = False  # the files that wait go on waiting
+    coding: Plan | None = None  # what the analyst agreed to send to a language model
     state: Literal["running", "cancelled", "failed"] = "running"
     note: str = ""
 
@@ -67,6 +68,7 @@ class Summary(Struct, kw_only=True):
     layout: Layout = Layout()
     columns: list[str] = []  # as the records spell them
     order: Order | None = None
+    endpoint: Endpoint | None = None
 
 
 class StoredFile(File, kw_only=True):
@@ -211,6 +213,9 @@ class Store:
         names = StoredFile.__struct_fields__
         rows = self._read(f"SELECT {', '.join(names)} FROM files ORDER BY id")
         return [StoredFile(**dict(zip(names, row, strict=True))) for row in rows]
+
+    def counted_files(self) -> list[StoredFile]:
+        return [file for file in self.files() if file.batch]
 
     def add_file(self, name: str, size: int) -> int:
         return self._write(

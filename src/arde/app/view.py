@@ -7,10 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from arde.app.api import Kind
+from arde.app.corrections import Corrected
 from arde.app.refusals import RefusedError
 from arde.app.state import State
 from arde.app.vectors import KeptVectors
 from arde.codebook.assign import Code
+from arde.codebook.decisions import without_decisions
 from arde.codebook.embeddings import Embeddings
 from arde.codebook.segments import COMPLAINT, PRAISE, REQUEST
 from arde.core.types import Array
@@ -36,11 +38,15 @@ class View:
 
     revision: int
     state: State
-    feedback: Feedback
-    corrected: frozenset[int]
+    uncorrected: Feedback
+    corrected: Corrected
     latest: Latest | None
     vectors: KeptVectors
     codes: list[Code]  # for each segment
+
+    @property
+    def feedback(self) -> Feedback:
+        return self.corrected.feedback
 
     @property
     def embeddings(self) -> Embeddings:
@@ -94,7 +100,8 @@ class View:
     @cached_property
     def study(self) -> Study:
         suggested = set(self.state.suggested)
-        return measure(self.feedback, self.state.book, self.codes, suggested, self.embeddings)
+        book = without_decisions(self.state.book, self.corrected.overruled)
+        return measure(self.feedback, book, self.codes, suggested, self.embeddings)
 
     @cached_property
     def from_study(self) -> Array:

@@ -6,7 +6,7 @@ could choose from, a "!" if its answer failed, and `START-END:PLACE` for each pr
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -48,6 +48,21 @@ def record_readings(book: Codebook, model: str, readings: Mapping[str, Reading])
     coding.decisions = f"{coding.decisions.strip()}\n{''.join(lines)}".lstrip()
 
 
+def without_decisions(book: Codebook, problems: Mapping[str, Set[str]]) -> Codebook:
+    """Return a codebook in which the reviews with these keys were not given these problems."""
+    if not problems:
+        return book
+    book, lines = Codebook.open(book), []
+    places = {id: str(place) for place, id in enumerate(book.coding.problems)}
+    for line in book.coding.decisions.splitlines():
+        key, offered, *found = line.split()
+        dropped = {places[id] for id in problems.get(key, ())}
+        kept = (item for item in found if item.partition(":")[2] not in dropped)
+        lines.append(" ".join([key, offered, *kept]) + "\n")
+    book.coding.decisions = "".join(lines)
+    return book
+
+
 @dataclass(frozen=True)
 class Decisions:
     readings: dict[str, Reading]  # by key. A problem that has left the codebook is left out.
@@ -68,6 +83,14 @@ class Decisions:
             problems = {listed[n]: (start, end) for start, end, n in found if n in listed}
             readings[parts[1]] = Reading(problems, bool(parts[3]), int(parts[2]))
         return Decisions(readings, frozenset(id for id, p in book.problems.items() if p.request))
+
+    def without(self, problems: Mapping[str, Set[str]]) -> "Decisions":
+        """Return the decisions of the codebook that `without_decisions` gives."""
+        readings = dict(self.readings)
+        for key, ids in problems.items():
+            kept = {id: span for id, span in readings[key].problems.items() if id not in ids}
+            readings[key] = readings[key]._replace(problems=kept)
+        return replace(self, readings=readings)
 
     def applied(self, record: Record, masked: str) -> tuple[list[FindingRecord], list[Segment]]:
         """Return a record's findings, with any that only the model made, and their segments."""

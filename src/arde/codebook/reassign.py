@@ -48,7 +48,7 @@ def _pins(book: Codebook) -> list[tuple[str | None, str]]:
 
 
 def _settings(book: Codebook) -> object:
-    return msgspec.structs.replace(book.options, pins=[])
+    return msgspec.structs.replace(book.options, pins=[]), book.coding.problems
 
 
 def matching_key(book: Codebook) -> str:
