@@ -66,6 +66,12 @@ export function projectClient(id: string) {
     preview: (layout: Partial<Api.Layout>) => post<Api.Preview>("/preview", layout),
     start: (layout: Api.Layout) => post<Api.Project>("/run", layout),
     cancel: () => call<Api.Project>("DELETE", `${base}/run`),
+    coder: () => get<Api.Coder>("/coder"),
+    setCoder: (endpoint: Api.Endpoint & { key: string | null }) =>
+      call<Api.Coder>("PUT", `${base}/coder`, endpoint),
+    forgetCoder: () => call<Api.Coder>("DELETE", `${base}/coder`),
+    plan: (afresh: boolean) => post<Api.Plan>("/coder/plan", { afresh }),
+    code: (plan: Api.Plan) => post<Api.Project>("/coder/run", plan),
     report: () => get<Content>("/report"),
     tree: () => get<Api.Tree>("/tree"),
     quotes: (query: Api.QuoteQuery) => post<Api.Quotes>("/quotes", query),

@@ -53,6 +53,28 @@ export interface Progress {
   done: number | null;
   seconds_left: number | null;
   note: string;
+  coding: { afresh: boolean } | null;
+}
+
+export interface Endpoint {
+  address: string;
+  model: string;
+  budget: number | null;
+  context: number | null;
+}
+
+export interface Coder {
+  endpoint: Endpoint | null;
+  has_key: boolean;
+  missing: string | null;
+}
+
+export interface Plan {
+  model: string;
+  host: string;
+  reviews: number;
+  tokens: number;
+  past_budget: number;
 }
 
 export interface Project {
@@ -96,6 +118,7 @@ export interface Tree {
   unplaced: number;
   themes: TreeNode[];
   news: News | null;
+  coded_by: string[];
   undo: string | null;
   redo: string | null;
   created: string[];
@@ -133,7 +156,10 @@ export interface Quotes {
 
 export interface Review {
   row: number;
-  texts: { column: string | null; parts: { text: string; findings: number[] }[] }[];
+  texts: {
+    column: string | null;
+    parts: { text: string; findings: number[]; left_out: boolean }[];
+  }[];
   cells: Record<string, string>;
   quotes: Quote[];
 }

@@ -22,8 +22,8 @@ function Texts({ review }: { review: Review }) {
         <>
           {review.texts.length > 1 && <Note>{column}</Note>}
           <p dir="auto">
-            {parts.map(({ text, findings }) => {
-              const tone = toneOf(findings);
+            {parts.map(({ text, findings, left_out }) => {
+              const tone = left_out ? "left-out" : toneOf(findings);
               return tone ? <mark class={tone}>{text}</mark> : text;
             })}
           </p>

@@ -6,11 +6,12 @@ interface TextProps {
   value: string;
   placeholder?: string;
   required?: boolean;
+  type?: "password" | "number";
   lines?: number;
   onChange(value: string): void;
 }
 
-export function TextField({ label, lines, onChange, ...field }: TextProps) {
+export function TextField({ label, type, lines, onChange, ...field }: TextProps) {
   const onInput = (event: { currentTarget: { value: string } }) =>
     onChange(event.currentTarget.value);
   return (
@@ -20,7 +21,7 @@ export function TextField({ label, lines, onChange, ...field }: TextProps) {
       {lines ? (
         <textarea rows={lines} onInput={onInput} {...field} />
       ) : (
-        <input type="text" autocomplete="off" onInput={onInput} {...field} />
+        <input type={type ?? "text"} autocomplete="off" onInput={onInput} {...field} />
       )}
     </label>
   );

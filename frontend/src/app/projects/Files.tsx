@@ -8,6 +8,7 @@ import type { Layout, Project, ProjectFile } from "../api/types";
 import { fileSize, moment } from "../format";
 import { useNotices } from "../notices";
 import { FormDialog, NameDialog } from "../parts/dialogs";
+import { Coder } from "./Coder";
 import { Columns } from "./Columns";
 import { DeleteProject } from "./DeleteProject";
 import { DropZone, type Uploads } from "./uploads";
@@ -96,6 +97,7 @@ export function Files({ client, project, address, uploads, reload }: Props) {
           </div>
         ))}
       </Card>
+      {project.ready && !running && <Coder client={client} reload={reload} />}
       {dialog === "rename" && (
         <NameDialog
           title="Rename the project"

@@ -5,6 +5,7 @@ import type { Client } from "../api/client";
 import type { Progress, Project } from "../api/types";
 import { timeLeft } from "../format";
 import { useNotices } from "../notices";
+import { ResumeCoding } from "./Coder";
 
 interface Props {
   client: Client;
@@ -23,6 +24,16 @@ export function Run({ client, project, run, reload }: Props) {
     setBusy(false);
     reload();
   }
+  if (run.coding)
+    return (
+      <div id="run" class={`callout ${run.state === "failed" ? "failure" : ""}`} role="status">
+        <p>
+          <b>The language model did not finish.</b> {run.note} Your figures are as they were, and
+          its replies so far are kept.
+        </p>
+        <ResumeCoding client={client} afresh={run.coding.afresh} reload={reload} />
+      </div>
+    );
   if (run.state !== "running")
     return (
       <div id="run" class={`callout ${run.state === "failed" ? "failure" : ""}`} role="status">

@@ -1,5 +1,6 @@
 import { Report } from "../../report/Report";
 import { Button } from "../../ui/controls";
+import { Note } from "../../ui/layout";
 import { counted } from "../../ui/wording";
 import { useLoad } from "../loading";
 import { Loaded } from "../parts/states";
@@ -43,6 +44,7 @@ export function Overview() {
               <Button onClick={go("files")}>Go to the files</Button>
             </div>
           )}
+          {tree.coded_by.length > 0 && <Note>Coded by {tree.coded_by.join(", ")}.</Note>}
           <LatestFiles />
         </Report>
       )}
