@@ -11,6 +11,8 @@ from contextlib import ExitStack, contextmanager
 import pytest
 import uvicorn
 from app_client import JUNE, MAY, table
+from mock_coder import prompt_of, reviews_in, sound
+from mock_endpoint import KEY, refusal, serving
 from playwright.sync_api import expect
 
 from arde.app.folder import Folder
@@ -218,10 +220,9 @@ def test_a_suggestion_is_answered_and_a_second_tab_overwrites_nothing(analyst, p
     analyst.go("Correct")
     analyst.choose("crash")
     analyst.keys("n")
-    page.get_by_label("Name").fill("crashes on start")
-    page.get_by_label("How a customer might say it").fill("The app crashes on start")
+    page.get_by_label("Name").fill("The app crashes on start")
     analyst.click("Add and find its quotes")
-    expect(analyst.name).to_have_text("crashes on start")
+    expect(analyst.name).to_have_text("The app crashes on start")
     expect(analyst.quotes.first).to_contain_text("The app crashes on start")
     expect(page.locator(".node-head")).not_to_contain_text("(other)")
     with browser.new_context() as context:
@@ -328,3 +329,49 @@ def test_exports_hold_the_corrections_and_deleting_leaves_nothing(analyst, page,
     analyst.click("Delete for good")
     expect(page.locator(".steps")).to_be_visible()
     assert not list(analyst.server.path.glob("*may*"))
+
+
+def test_a_language_model_is_asked_for_first_and_goes_on_after_a_failure(
+    analyst, page, monkeypatch
+):
+    def out_of_credit(request):
+        is_coding = reviews_in(prompt_of(request))
+        return refusal(402, f"{KEY} is spent") if is_coding else sound(request)
+
+    with serving(monkeypatch, out_of_credit) as mock:
+        host = f"127.0.0.1:{mock.server_port}"
+        asking = re.compile(rf"{host} gets the text of 12 reviews.* about [\d,]+ tokens")
+        analyst.go("Files")
+        analyst.click("Set up a language model")
+        page.get_by_label("Address of").fill(f"http://{host}/v1")
+        page.get_by_label("Model", exact=True).fill("m")
+        page.get_by_label("Key, if").fill(KEY)
+        analyst.click("Save")
+        analyst.click("Code the reviews")
+        page.get_by_label("afresh").check()
+        expect(page.locator("dialog [aria-busy=false] p")).to_have_text(asking)
+        assert mock.requests == []
+
+        analyst.click("Send")
+        expect(page.locator("#run")).to_contain_text("no credit left")
+        assert KEY not in page.content()
+        proposing, sent, mock.respond = prompt_of(mock.requests[0]), len(mock.requests), sound
+        analyst.restart()
+        analyst.go("Overview")
+        expect(page.locator("#lead")).to_contain_text("12 of 42 reviews")
+        expect(page.locator("#run")).to_contain_text("did not finish")
+        expect(page.locator("main")).not_to_contain_text("openai:m")
+
+        analyst.click("Go on")
+        expect(page.get_by_label("afresh")).to_be_checked()
+        expect(page.locator("dialog [aria-busy=false] p")).to_have_text(asking)
+        assert len(mock.requests) == sent
+        analyst.click("Send")
+        expect(page.locator("#coded-by")).to_contain_text("openai:m")
+        expect(page.locator(".priority", has_text="late delivery")).to_contain_text("9 of 42")
+        assert list(map(prompt_of, mock.requests)).count(proposing) == 1
+
+    analyst.go("Files")
+    analyst.drop("june.csv", table(JUNE))
+    analyst.click("Analyse 1 file")
+    expect(page.locator("#coded-by")).to_contain_text("coded the other 15 offline")

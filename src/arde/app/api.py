@@ -200,6 +200,7 @@ class Tree(Struct, kw_only=True):
     themes: list[Node]
     news: News | None  # null until files are added to a finished project
     coded_by: list[str]  # the language models whose decisions are counted
+    offline: int  # with those, the reviews that none of them has read
     undo: str | None  # what would be undone, in words
     redo: str | None
     created: list[str] = []  # the ids that this edit made

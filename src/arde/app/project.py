@@ -22,6 +22,7 @@ from arde.app.uploads import Upload, file_name
 from arde.app.view import View
 from arde.codebook.segments import COMPLAINT
 from arde.core.errors import ArdeError
+from arde.insights.coder import coder_summary
 from arde.report.content import report_content
 from arde.workflow.progress import Monitor
 from arde.workflow.stages import proposal
@@ -252,6 +253,7 @@ class Project:
     def tree(self, view: View) -> api.Tree:
         themes = themes_of(view)
         undo, redo = self.store.next_step(undo=True), self.store.next_step(undo=False)
+        coder = coder_summary(view.state.book, view.uncorrected)
         return api.Tree(
             revision=view.revision,
             reviews=len(view.feedback),
@@ -259,6 +261,7 @@ class Project:
             themes=themes,
             news=news_of(view.latest, themes) if view.latest else None,
             coded_by=view.state.coding.models,
+            offline=coder.by_encoder if coder else 0,
             undo=undo and undo.words,
             redo=redo and redo.words,
         )

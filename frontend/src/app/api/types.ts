@@ -119,6 +119,7 @@ export interface Tree {
   themes: TreeNode[];
   news: News | null;
   coded_by: string[];
+  offline: number;
   undo: string | null;
   redo: string | null;
   created: string[];

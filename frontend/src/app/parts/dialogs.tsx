@@ -33,11 +33,13 @@ export function Modal({ id, title, onClose, children }: ModalProps) {
 interface FormProps extends Omit<ModalProps, "id"> {
   action: string;
   danger?: boolean;
+  disabled?: boolean;
   /** The dialog stays open if this resolves to undefined. */
   onSubmit(): Promise<unknown>;
 }
 
-export function FormDialog({ title, action, danger, onSubmit, onClose, children }: FormProps) {
+export function FormDialog(props: FormProps) {
+  const { title, action, danger, disabled, onSubmit, onClose, children } = props;
   const [busy, setBusy] = useState(false);
   async function submit(event: Event) {
     event.preventDefault();
@@ -52,7 +54,12 @@ export function FormDialog({ title, action, danger, onSubmit, onClose, children 
         {children}
         <div class="actions end">
           <Button onClick={onClose}>Cancel</Button>
-          <button type="submit" class={`button ${danger ? "danger" : "primary"}`} aria-busy={busy}>
+          <button
+            type="submit"
+            class={`button ${danger ? "danger" : "primary"}`}
+            aria-busy={busy}
+            disabled={disabled}
+          >
             {action}
           </button>
         </div>

@@ -75,15 +75,21 @@ export function ConfirmCoding(props: DialogProps & { afresh?: boolean }) {
   const { attempt } = useNotices();
   const [afresh, setAfresh] = useState(props.afresh ?? false);
   const load = useLoad(() => client.plan(afresh), [afresh]);
+  // Only what is on the screen can be agreed to.
+  const plan = load.waiting || load.error ? undefined : load.value;
   async function send() {
-    // Only what is on the screen can be agreed to.
-    if (!load.value || load.waiting || load.error) return;
-    const started = await attempt(client.code(load.value));
+    const started = plan && (await attempt(client.code(plan)));
     (started ? reload : load.reload)();
     return started;
   }
   return (
-    <FormDialog title="Send the reviews?" action="Send" onSubmit={send} onClose={onClose}>
+    <FormDialog
+      title="Send the reviews?"
+      action="Send"
+      disabled={!plan?.reviews}
+      onSubmit={send}
+      onClose={onClose}
+    >
       <Loaded load={load} words="Working out what would be sent…">
         {({ host, reviews, tokens, model, past_budget }) =>
           reviews ? (
@@ -105,13 +111,13 @@ export function ConfirmCoding(props: DialogProps & { afresh?: boolean }) {
       </Tick>
       <Note>
         {afresh
-          ? "They replace the present ones, with your names and merges. Your pinned quotes and corrected sentiments stay."
+          ? "The present ones go, and with them your names and merges. Your pinned quotes and corrected sentiments stay."
           : "It keeps the present ones, and only suggests more."}{" "}
         You can undo it.
       </Note>
       <Note>
-        Personal data is masked. The server also gets the problems’ names with their definitions or
-        examples, and no other column.
+        Personal data is masked, and equal texts are sent once. The server also gets the problems’
+        names with their definitions or examples, and no other column.
       </Note>
     </FormDialog>
   );

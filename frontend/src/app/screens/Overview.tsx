@@ -1,7 +1,6 @@
 import { Report } from "../../report/Report";
 import { Button } from "../../ui/controls";
-import { Note } from "../../ui/layout";
-import { counted } from "../../ui/wording";
+import { counted, number } from "../../ui/wording";
 import { useLoad } from "../loading";
 import { Loaded } from "../parts/states";
 import { useWorkspace } from "../workspace";
@@ -44,7 +43,17 @@ export function Overview() {
               <Button onClick={go("files")}>Go to the files</Button>
             </div>
           )}
-          {tree.coded_by.length > 0 && <Note>Coded by {tree.coded_by.join(", ")}.</Note>}
+          {tree.coded_by.length > 0 && (
+            <div id="coded-by" class="callout screen-only">
+              <p>
+                The language model {tree.coded_by.join(", ")} coded{" "}
+                {tree.offline
+                  ? `${number(tree.reviews - tree.offline)} of ${counted(tree.reviews, "review")}. arde coded the other ${number(tree.offline)} offline, which is less exact.`
+                  : "these reviews."}
+              </p>
+              {tree.offline > 0 && <Button onClick={go("files")}>Go to the language model</Button>}
+            </div>
+          )}
           <LatestFiles />
         </Report>
       )}
