@@ -117,6 +117,8 @@ def test_next_month(project, name):
     assert tree["reviews"] == len(MAY + JUNE)
     assert (tree["news"]["reviews"], tree["news"]["repeated"]) == (len(JUNE), 30)
     assert tree["news"]["shifts"][0]["id"] == cold
+    sides = project.post("/compare", a="file=may.csv", b=f"file={name}")
+    assert (sides["a"]["reviews"], sides["b"]["reviews"]) == (len(MAY), len(JUNE))
     assert (nodes[charged]["name"], nodes[charged]["added"]) == ("billed double", 3)
     assert project.quotes("on start") == []
     assert nodes[cold]["suggested"] and not nodes[charged]["suggested"]

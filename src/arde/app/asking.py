@@ -69,13 +69,13 @@ def sides_of(view: View) -> list[Sides]:
     ]
     settings = feedback.settings
     for column in dict.fromkeys(filter(None, (settings.by, *settings.held, *settings.compared))):
-        values = set(map(group_key, set(feedback.columns[column])))
-        names = Groups(feedback.columns[column]).names
+        cells = (feedback.columns | feedback.first_files)[column][: len(feedback)]
+        values, names = set(map(group_key, set(cells))), Groups(cells).names
         shown = feedback.shown_group if column == settings.by else str
         # A value that is blank, shortened or masked could not be asked for by its name.
         usable = [name for name in names if group_key(name) in values and shown(name) == name]
         if is_file_column(column):  # the earlier file first, as with periods
-            order = list(dict.fromkeys(map(group_key, feedback.columns[column])))
+            order = list(dict.fromkeys(map(group_key, cells)))
             usable.sort(key=lambda name: order.index(group_key(name)))
         families.append(Sides(column, [Option(f"{column}={name}", name) for name in usable]))
     if study.ratings:

@@ -16,6 +16,7 @@ from arde.codebook.segments import Segment
 from arde.core.errors import ArdeError
 from arde.core.record import FindingRecord, LeftOut, Record
 from arde.core.types import Array
+from arde.insights.mix import is_file_column
 from arde.insights.people import SENTENCE_WORDS, People, find_people, fingerprint, rows_of
 from arde.insights.schema import RowCounts
 from arde.insights.settings import Settings
@@ -73,6 +74,8 @@ class Feedback:
     rows: Array  # of each review, in the result file
     columns: dict[str, list[str]]
     silent: dict[str, list[str]]  # the same cells, of people with no comment that can be read
+    # For the reviews and then the silent, the cells that name a file, in each one's first copy.
+    first_files: dict[str, list[str]]
     texts: list[Text]
     findings: Findings
     corpus: Corpus
@@ -164,6 +167,9 @@ class _Reader:
         asked += [*settings.held, *settings.compared]
         self._columns: dict[str, list[str]] = {column: [] for column in asked if column}
         self._silent: dict[str, list[str]] = {column: [] for column in self._columns}
+        self._files: dict[str, list[str]] = {c: [] for c in self._columns if is_file_column(c)}
+        self._review_places: list[int] = []
+        self._silent_places: list[int] = []
         rated = settings.rating_column
         self._tally = RatingTally(rated) if rated and not settings.scale else None
         self._segments: dict[Segment, int] = {}
@@ -171,9 +177,11 @@ class _Reader:
         self._found = array("i")
 
     def add(self, person: Sequence[Record]) -> None:
-        counts = self._counts
+        counts, place = self._counts, self._counts.total
         counts.total += 1
-        if counts.total - 1 in self._people.copies:
+        for column, cells in self._files.items():
+            cells.append(cell_text(person[0].fields.get(column)))
+        if place in self._people.copies:
             counts.copies += 1
             return
         for reason in sorted({part.reason.value for record in person for part in record.left_out}):
@@ -185,6 +193,7 @@ class _Reader:
         if self._tally and not errors:
             self._tally.add(person[0].fields, (record.text for record in person))
         if not (usable or errors):
+            self._silent_places.append(place)
             for column, cells in self._silent.items():
                 cells.append(cell_text(person[0].fields.get(column)))
         if not answered:
@@ -199,6 +208,7 @@ class _Reader:
                 self._add_text(record)
             self._not_english += any(record.language not in (None, "en") for record in usable)
             self._rows.append(person[0].row)
+            self._review_places.append(place)
             for column, cells in self._columns.items():
                 cells.append(cell_text(person[0].fields.get(column)))
 
@@ -238,6 +248,7 @@ class _Reader:
         has_topics = any(segment.topic for segment in self._segments)
         segments = [_marked(segment, has_topics) for segment in self._segments]
         findings, corpus = sorted_corpus(Findings(*table.T), segments, len(self._rows))
+        places = [self._people.firsts.get(p, p) for p in self._review_places + self._silent_places]
         return Feedback(
             settings=self._settings.scaled(self._tally) if self._tally else self._settings,
             model=first.model,
@@ -250,6 +261,7 @@ class _Reader:
             rows=np.array(self._rows, dtype=np.int64),
             columns=self._columns,
             silent=self._silent,
+            first_files={name: [cells[p] for p in places] for name, cells in self._files.items()},
             texts=self._texts,
             findings=findings,
             corpus=corpus,

@@ -50,6 +50,7 @@ _NO_ID = re.compile(r"\D{0,7}|[\d.,]+E\+\d+")  # the last is a long number that 
 class People(NamedTuple):
     copies: frozenset[int]  # by place among the rows, from 0
     name_columns: frozenset[str]
+    firsts: dict[int, int]  # for a counted row that follows a copy of itself, the first one
 
     def masked(self, text: str, record: Record) -> str:
         """Return a text cleaned and masked, also of what the record's cells call its author."""
@@ -104,7 +105,8 @@ def find_people(records: Iterable[Record], settings: Settings) -> People:
                 bare_names[column][hash(text)] += 1
     named = {column for column in columns if _role(column).is_author_name}
     bare = {c for c, seen in bare_names.items() if seen.total() < _ROWS_OF_A_THING * len(seen)}
-    return People(_copies(rows), frozenset(named | bare))
+    copies, firsts = _copies(rows)
+    return People(copies, frozenset(named | bare), firsts)
 
 
 @dataclass(frozen=True)
@@ -162,14 +164,17 @@ def _row(person: Sequence[Record], filled: dict[str, str], settings: Settings) -
     )
 
 
-def _copies(rows: Sequence[_Row]) -> frozenset[int]:
+def _copies(rows: Sequence[_Row]) -> tuple[frozenset[int], dict[int, int]]:
     kept: dict[object, int] = {}
+    first: dict[object, int] = {}
     for place, key in enumerate(_identities(rows)):
+        first.setdefault(key, place)
         # Copies may differ in a rating or a file, so their content chooses, and not their order.
         kept[key] = min(
             kept.get(key, place), place, key=lambda p: (rows[p].failed, rows[p].file, rows[p].cells)
         )
-    return frozenset(range(len(rows))).difference(kept.values())
+    firsts = {place: first[key] for key, place in kept.items() if place != first[key]}
+    return frozenset(range(len(rows))).difference(kept.values()), firsts
 
 
 def _identities(rows: Sequence[_Row]) -> Iterator[object]:

@@ -150,9 +150,10 @@ def everyone(study: Study) -> Respondents:
     if ratings:
         values = np.concatenate([ratings.values, ratings.silent])
         ratings = replace(ratings, values=values, silent=values[:0])
+    columns = {name: cells + feedback.silent[name] for name, cells in feedback.columns.items()}
     return Respondents(
         source=feedback.settings.source or "The table",
-        columns={name: cells + feedback.silent[name] for name, cells in feedback.columns.items()},
+        columns=columns | feedback.first_files,
         dates=[*timeline.dates, *map(timeline.read, dated)],
         why_undated=" ".join(timeline.notes) or "No date column was found. Name it.",
         ratings=ratings,
