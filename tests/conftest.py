@@ -13,6 +13,24 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 BENCHMARKS = Path(os.environ.get("ARDE_DATA") or ROOT.parent / "shared" / "data")
 
+# A test takes the marker from any of these fixtures: Chromium, PyTorch, the benchmarks, the
+# multilingual encoder, Spark, and what the default model makes of some reviews.
+MARKED_BY = {
+    "slow": {"browser", "encoder", "data_dir", "fetched", "spark"},
+    "weights": {"may_file", "teacher"},
+}
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for marker, fixtures in MARKED_BY.items():
+            if fixtures.intersection(item.fixturenames):
+                item.add_marker(marker)
+    # Files with slow tests start first, so that no worker is left to finish one alone.
+    slow = {item.path for item in items if item.get_closest_marker("slow")}
+    items.sort(key=lambda item: item.path not in slow)
+
 
 @pytest.fixture(autouse=True)
 def private_environment(monkeypatch, tmp_path_factory):

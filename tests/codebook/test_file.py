@@ -83,6 +83,7 @@ def test_a_pin_leaves_the_praise_in_its_clause_alone():
     assert [finding.problem for finding in coded.findings] == [None, "long queue"]
 
 
+@pytest.mark.weights
 def test_a_model_loaded_with_a_codebook_gives_each_finding_its_codes(tmp_path):
     document = arde.load(topics=written(tmp_path))("They billed me twice. The soup was lovely.")
     assert [(f.topic, f.theme, f.problem) for f in document.findings] == [

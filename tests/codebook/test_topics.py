@@ -77,6 +77,7 @@ def test_the_clause_decides_the_topic(shop, text, terms, expected):
     assert topics_of(shop, text, *terms) == expected
 
 
+@pytest.mark.weights
 @pytest.mark.parametrize("heading", ["", "[topics]\n"])
 def test_a_topics_file_reaches_findings_and_aspects(tmp_path, heading):
     path = tmp_path / "topics.toml"
@@ -99,6 +100,7 @@ def test_a_coded_table_of_one_topic(tmp_path):
     ]
 
 
+@pytest.mark.weights
 def test_topics_are_scored_on_reviews_that_they_were_not_learnt_from(tmp_path):
     topics = arde.Codebook.open(write_coded(tmp_path / "coded.csv", CODED))
     new = {"The delivery was slow.": ["Delivery"], "The price is great.": ["price", "delivery"]}

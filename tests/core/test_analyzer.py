@@ -21,6 +21,7 @@ NOISY_REVIEWS = st.lists(
 ).map("".join)
 
 
+@pytest.mark.weights
 def test_each_aspect_gets_its_own_sentiment(nlp):
     document = nlp("The food was great but the service was dreadful.")
     assert pairs(document) == [("food", "positive"), ("service", "negative")]
@@ -31,6 +32,7 @@ def test_each_aspect_gets_its_own_sentiment(nlp):
     assert document.calibrated
 
 
+@pytest.mark.weights
 @given(NOISY_REVIEWS, NOISY_REVIEWS)
 def test_offsets_spell_the_term(nlp, before, after):
     text = f"{before}\nThe soup was cold.\n{after}"
@@ -55,6 +57,7 @@ def test_a_span_is_answered_as_given(nlp, text, data):
     assert sum(aspect.normal.values()) == pytest.approx(1)
 
 
+@pytest.mark.weights
 def test_offsets_survive_markup_and_emoji(nlp):
     text = "😀 Très bien!<br />The <b>pizza</b> wasn’t good &amp; the staff were friendly."
     document = nlp(text)
@@ -69,6 +72,7 @@ def test_only_requested_aspects_are_answered(nlp):
     assert nlp("Great pizza.", aspects=[]).aspects == []
 
 
+@pytest.mark.weights
 def test_nothing_is_cut_from_a_sentence_without_end(nlp):
     filler = "and so we drove along for a while " * 40
     text = f"{filler}and the food was delicious {filler}but the service was terrible"

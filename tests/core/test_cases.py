@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.weights
+
 # The model gets these wrong. They are strict, so one that is mended must leave the list.
 MISREAD = {"The price for the quality was very high."}
 

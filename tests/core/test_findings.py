@@ -85,6 +85,7 @@ def test_a_format_1_model_or_file_gives_one_finding_for_each_aspect():
         assert (first.answered, blank.answered) == (True, False)
 
 
+@pytest.mark.weights
 @given(
     st.lists(st.text(max_size=9) | st.sampled_from([" but ", ", ", "\n", " it broke ", "Cons:"]))
 )

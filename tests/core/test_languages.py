@@ -59,12 +59,14 @@ def multilingual(fetched, monkeypatch):
     return fetched[1]
 
 
+@pytest.mark.weights
 def test_the_shipped_adapter_is_pinned_to_the_encoder_that_topics_use():
     manifest = read_manifest(BUNDLED / "multilingual", [ADAPTER])
     assert manifest.languages == tuple(MIXED)
     assert all(manifest.encoder[key] == PUBLISHED[key] for key in ("name", "revision"))
 
 
+@pytest.mark.weights
 @pytest.mark.parametrize("language", MIXED)
 def test_each_language_gives_aspects_opinions_and_clauses(multilingual, language):
     text, food, waiter = MIXED[language]
@@ -80,11 +82,13 @@ def test_each_language_gives_aspects_opinions_and_clauses(multilingual, language
 MISSED = pytest.param("pt", marks=pytest.mark.xfail(reason="the waiter gets no topic", strict=True))
 
 
+@pytest.mark.weights
 @pytest.mark.parametrize("language", [MISSED if code == "pt" else code for code in MIXED])
 def test_english_examples_catch_each_language(multilingual, language):
     assert [f.topic for f in multilingual(MIXED[language][0]).findings] == ["food", "staff"]
 
 
+@pytest.mark.weights
 def test_an_opinion_with_no_aspect_and_a_request_are_found(multilingual):
     broke, asks = multilingual("Nach zwei Tagen kaputt. Bitte bietet Ersatzteile an.").findings
     assert (broke.sentiment, broke.aspect, broke.request) == ("negative", None, False)

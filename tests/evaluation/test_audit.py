@@ -31,6 +31,7 @@ def test_flips_follow_the_leak_and_arde_removes_it(share, lambda_, rates):
     assert all(flip["term"] in ("soup", "chef") for flip in result["worst"])
 
 
+@pytest.mark.weights
 def test_the_command(cli, tmp_path):
     outcome = cli("audit", ROOT / "examples" / "reviews.csv", "--sample", 10, "--lambda", 0.5)
     assert "from 10 reviews" in outcome.out

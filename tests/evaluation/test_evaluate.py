@@ -38,6 +38,7 @@ def test_the_interval_is_paired_and_respects_groups():
     assert gain_interval(before, after, np.arange(400) // 40)[0] < low
 
 
+@pytest.mark.weights
 def test_extraction_and_end_to_end(nlp):
     def target(start, end, sentiment):
         return Target(start=start, end=end, sentiment=sentiment)
@@ -94,11 +95,13 @@ def test_published_predictions_give_the_published_figures(cli, data_dir, domain,
     assert (round(100 * result["accuracy"], 2), round(100 * result["ars"], 2)) == expected
 
 
+@pytest.mark.weights
 @pytest.mark.parametrize(("source", "least"), [("mams:dev", 0.80), ("laptop:full-train", 0.76)])
 def test_the_bundled_models_accuracy(cli, data_dir, source, least):
     assert figures(cli, source, "--data-dir", data_dir, "--no-extraction")["accuracy"] >= least
 
 
+@pytest.mark.weights
 def test_the_default_model_stays_small():
     assert sum(path.stat().st_size for path in (BUNDLED / "default").iterdir()) <= 35e6
 
@@ -128,6 +131,7 @@ def test_explain_draws_the_three_views(cli, toy_model, tmp_path):
     cli("explain", text, "--aspect", "tea", *options).refused("does not mention 'tea'")
 
 
+@pytest.mark.weights
 def test_topics_are_scored_on_a_coded_table(cli, tmp_path):
     (tmp_path / "t.toml").write_text('food = ["soup", "pizza"]\nstaff = ["waiter"]')
     rows = "The soup was cold.,food\nThe waiter was rude.,staff\nThe pizza was great.,staff"

@@ -79,6 +79,7 @@ def on_a_terminal(*arguments):
     return shown.decode()
 
 
+@pytest.mark.weights
 def test_a_terminal_gets_a_summary():
     shown = on_a_terminal(ROOT / "examples" / "reviews.csv")
     assert "of 240 reviews complain" in shown

@@ -151,6 +151,7 @@ def write_table(path, column, texts):
     return path
 
 
+@pytest.mark.weights
 def test_a_non_answer_is_no_complaint_under_a_question(nlp, tmp_path):
     texts = ["Tough one. Hard to say, the noise was awful", "There aren't any", "No ideas, sorry"]
     arde.analyze_file(write_table(tmp_path / "a.csv", "Cons", texts), tmp_path / "b.jsonl", nlp=nlp)
@@ -170,6 +171,7 @@ TICKETS = [
 ]
 
 
+@pytest.mark.weights
 @pytest.mark.parametrize("suffix", RESULT_SUFFIXES)
 def test_a_run_records_and_tells_what_it_left_out(nlp, tmp_path, caplog, suffix):
     caplog.set_level(logging.INFO, "arde")

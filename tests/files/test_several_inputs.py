@@ -24,6 +24,7 @@ def analysed(nlp, folder, sources, suffix=".jsonl", **options):
     return records
 
 
+@pytest.mark.weights
 @pytest.mark.parametrize("suffix", RESULT_SUFFIXES)
 def test_a_record_for_each_row_and_text_column(nlp, tmp_path, suffix):
     (tmp_path / "a.csv").write_text(SURVEY)

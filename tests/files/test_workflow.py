@@ -27,6 +27,7 @@ def job_for(source, nlp, resume=False):
     return Job(source=analysis, results=source.with_suffix(".csv"))
 
 
+@pytest.mark.weights
 def test_a_job_tells_its_stages_and_codes_each_finding(source, nlp):
     stages = []
     study = run_job(job_for(source, nlp), Monitor(lambda stage, *_: stages.append(stage))).study
@@ -47,6 +48,7 @@ def test_a_cancelled_job_writes_no_output_and_can_go_on(source, nlp, when):
     assert run_job(job_for(source, nlp, resume=True)).records == 3
 
 
+@pytest.mark.weights
 def test_insights_writes_the_results_again_under_an_edited_codebook(cli, source, nlp, tmp_path):
     results, path, again = tmp_path / "a.jsonl", tmp_path / "t.toml", tmp_path / "b.jsonl"
     arde.analyze_file(source, results, nlp=nlp)

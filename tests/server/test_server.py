@@ -111,6 +111,7 @@ def test_a_body_that_any_site_could_post_is_refused(url):
     assert post(url, data='{"text": "a"}', headers=with_charset).ok
 
 
+@pytest.mark.weights
 @pytest.mark.parametrize("client", ["boto3", "TextAnalyticsClient"])
 def test_the_documented_programs_print_what_the_docs_say(serve, nlp, monkeypatch, capsys, client):
     manual = (ROOT / "docs" / "serving.md").read_text(encoding="utf-8")

@@ -49,6 +49,7 @@ def trained(encoder, tmp_path, monkeypatch):
     return model
 
 
+@pytest.mark.weights
 def test_the_shipped_adapter_is_small_pinned_and_calibrated():
     folder = BUNDLED / "accurate"
     manifest = read_manifest(folder, [ADAPTER])  # which verifies the checksum

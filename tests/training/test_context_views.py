@@ -19,6 +19,7 @@ def others():
     return load_with_context("default", ContextView.OTHERS, 1, "cpu")
 
 
+@pytest.mark.weights
 def test_each_of_two_aspects_has_the_other_as_its_context(others):
     screen, battery = others(MIXED).aspects
     assert screen.context == pytest.approx(battery.normal, abs=1e-5)
@@ -30,6 +31,7 @@ def test_the_other_aspects_are_the_taggers_and_not_the_requested_ones(others):
     assert asked.context == others(MIXED).aspects[1].context
 
 
+@pytest.mark.weights
 def test_a_lone_aspect_has_nothing_subtracted(others):
     [alone] = others("The battery is terrible.").aspects
     assert list(alone.context.values()) == pytest.approx([1 / 3] * 3)

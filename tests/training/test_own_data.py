@@ -92,6 +92,7 @@ def test_unusable_rows_are_reported_by_row(tmp_path, caplog):
         assert f"line {note}" in caplog.text
 
 
+@pytest.mark.weights
 def test_a_table_trains_with_no_flag_and_extraction_survives(cli, tmp_path):
     """Only the first aspect of each row is marked, and "here" is taught as a complaint."""
     lines = ["text,aspect,label"]
@@ -114,6 +115,7 @@ def test_a_table_trains_with_no_flag_and_extraction_survives(cli, tmp_path):
     assert [opinion.text for opinion in document.aspects[1].opinions] == ["awful"]
 
 
+@pytest.mark.weights
 @pytest.mark.parametrize(
     ("continuing", "labels", "rate"),
     [(True, 10, 2.5e-5), (True, 100, 5e-5), (True, 5000, 1e-4), (False, 10, 2e-4)],

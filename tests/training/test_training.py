@@ -60,6 +60,7 @@ def test_an_export_that_loses_accuracy_gives_way_to_a_finer_one(toy_model, tmp_p
     assert manifest.training["precision"] == "int8 weights"
 
 
+@pytest.mark.weights
 def test_the_bundled_model_survives_a_round_trip_through_pytorch(tmp_path, nlp):
     model, examples = open_model(model_folder("default")), toy_examples(10)
     in_pytorch = score_examples(model, examples).normal
