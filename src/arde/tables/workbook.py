@@ -64,6 +64,15 @@ def sheet_rows(sheet: Any, blank: bool = True) -> Iterator[list[str]]:
         yield [_spell(cell) for cell in cells] if blank or cells.count("") < len(cells) else []
 
 
+def _merged_ranges(sheet: Any) -> list[Any]:
+    from python_calamine import CalamineError
+
+    try:
+        return list(sheet.merged_cell_ranges or ())
+    except CalamineError:  # the library cannot tell those of an OpenDocument file
+        return []
+
+
 def _spell(cell: Any) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
@@ -80,7 +89,7 @@ def read_workbook(path: Path, name: str, options: ReadOptions) -> Table:
 
     def lines() -> Iterator[Line]:
         nonlocal done
-        waiting = sorted(sheet.merged_cell_ranges or (), reverse=True)
+        waiting = sorted(_merged_ranges(sheet), reverse=True)
         last_rows: dict[int, int] = {}  # of the merged cells that began above, by column
         for done, cells in enumerate(sheet_rows(sheet, blank=False), 1):
             while waiting and waiting[-1][0][0] < done - 1:
