@@ -98,7 +98,7 @@ def test_one_review_with_little_in_it(clauses):
 
 def test_the_thing_reviewed_is_found_from_how_people_speak_of_it():
     texts = ["I love this mattress", "We ordered from Dozy and the cover ripped"] * 5
-    assert find_subjects([*texts, *["I like this app, but Bluetooth drops"] * 5]) == [
+    assert find_subjects([*texts, *["I like this app, but Wifi drops"] * 5]) == [
         *("dozy", "mattress")
     ]
 
@@ -217,3 +217,8 @@ def test_effects_that_cannot_be_told_apart_leave_the_order_to_the_counts():
 def test_a_word_in_nearly_all_reviews_is_the_thing_reviewed():
     texts = ["My seats were hard", "A narrow seat and a late start", "The seat was torn"] * 20
     assert (find_subjects(texts), find_subjects(texts[:9])) == (["seat"], [])
+
+
+@pytest.mark.parametrize("wordings", [LATE, CHARGED, CRASH, RUDE])
+def test_a_complaint_that_every_review_makes_is_still_one_problem(wordings):
+    assert grouped(wordings * 20)[0] == [list(range(60))]
