@@ -23,7 +23,7 @@ test-python: .venv/dev
 	$(PYTEST)
 
 test-quick: .venv/dev
-	$(PYTEST) -m "not slow"
+	$(PYTEST) -m "not slow" --ignore tests/training
 
 # Tests download nothing. They build `multilingual` from the encoder that this leaves in the
 # Hugging Face cache, which a model that is ready in your own cache would not fetch again.

@@ -24,6 +24,8 @@ MARKED_BY = {
 @pytest.hookimpl(tryfirst=True)  # before -m selects
 def pytest_collection_modifyitems(items):
     for item in items:
+        if item.path.parent.name == "training":
+            item.add_marker("slow")
         for marker, fixtures in MARKED_BY.items():
             if fixtures.intersection(item.fixturenames):
                 item.add_marker(marker)

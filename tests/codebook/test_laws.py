@@ -139,6 +139,7 @@ def test_5_what_fits_nothing_next_month_is_suggested(case):
     assert problem.theme.suggested
 
 
+@pytest.mark.slow
 def test_6_the_order_of_the_rows_changes_nothing(case):
     rng, records, study = case
     shuffled = rng.sample(records, len(records))

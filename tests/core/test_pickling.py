@@ -1,6 +1,7 @@
 import multiprocessing
 import pickle
 
+import pytest
 from support import RELEASE
 
 import arde
@@ -12,6 +13,7 @@ def lukewarm(questions):
     return [(0.2, 0.5, 0.3) for _ in questions]
 
 
+@pytest.mark.slow
 def test_an_analyzer_travels_to_other_processes_with_its_options():
     nlp = arde.load(lambda_=0.3, topics={"food": ["soup"]}, threads=1)
     with multiprocessing.get_context("spawn").Pool(1) as pool:

@@ -51,6 +51,7 @@ def test_a_pipe_gets_one_record_for_each_row(cli, reviews):
     assert (blank["row"], blank["aspects"], blank["error"]) == (2, [], None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "given",
     [
@@ -79,6 +80,7 @@ def on_a_terminal(*arguments):
     return shown.decode()
 
 
+@pytest.mark.slow
 @pytest.mark.weights
 def test_a_terminal_gets_a_summary():
     shown = on_a_terminal(ROOT / "examples" / "reviews.csv")
@@ -127,6 +129,7 @@ def interrupt(source, output, how):
     return journal, process.communicate()[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_a_resumed_run_equals_an_uninterrupted_one(cli, tmp_path, many, how):
     output = tmp_path / "out.csv"

@@ -78,6 +78,7 @@ def test_an_edited_codebook_is_kept(results):
     assert "# Ask finance." in path.read_text("utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf"])
 def test_a_picture_is_ours_only_if_we_drew_it(tmp_path, suffix):
     path, figure = tmp_path / f"a{suffix}", new_figure(1, 1)

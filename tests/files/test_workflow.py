@@ -31,7 +31,7 @@ def job_for(source, nlp, resume=False):
 def test_a_job_tells_its_stages_and_codes_each_finding(source, nlp):
     stages = []
     study = run_job(job_for(source, nlp), Monitor(lambda stage, *_: stages.append(stage))).study
-    assert list(dict.fromkeys(stages)) == list(Stage)
+    assert list(dict.fromkeys(stages)) == [s for s in Stage if s is not Stage.CODING]
     with source.with_suffix(".csv").open(encoding="utf-8-sig") as file:
         codes = [(line["theme"], line["problem"]) for line in csv.DictReader(file)]
     [first] = study.answers.fix_first

@@ -24,6 +24,7 @@ def results(year, tmp_path_factory):
     return saved(tmp_path_factory.mktemp("results") / "year.jsonl", year)
 
 
+@pytest.mark.slow
 def test_json_and_python_agree(cli, results, study):
     printed = json.loads(cli("insights", results, "--by", "SHOP", "--json").out)
     assert arde.find_insights(results, by="shop") == study.answers
@@ -35,6 +36,7 @@ def test_json_and_python_agree(cli, results, study):
     assert change["since"] == "2026-09-01"
 
 
+@pytest.mark.slow
 def test_the_terminal_gives_the_answers_and_saves_topics(cli, results, study, tmp_path):
     shown = cli("insights", results, "--by", "shop", "--save-topics", tmp_path / "t.toml").out
     first = study.answers.fix_first[0]
@@ -54,6 +56,7 @@ def test_the_terminal_gives_the_answers_and_saves_topics(cli, results, study, tm
     assert again["fix_first"] == msgspec.to_builtins(study.answers.fix_first)
 
 
+@pytest.mark.slow
 def test_the_workbook_opens_on_the_answers(year, study, tmp_path):
     book = openpyxl.load_workbook(saved(tmp_path / "a.xlsx", year))
     first = study.answers.fix_first[0]

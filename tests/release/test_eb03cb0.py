@@ -38,6 +38,7 @@ def test_the_model_folder_gives_the_same_answers_under_the_same_keys(cli, monkey
     assert_same_answers(cli, *json_lines(RELEASE / "model-answers.jsonl"))
 
 
+@pytest.mark.slow
 def test_the_model_folder_can_be_trained_on(cli, tmp_path):
     data = write_xml(tmp_path / "toy.xml", toy_examples(30))
     options = "--init", RELEASE / "model", "--epochs", 1, "-o", tmp_path / "m"
@@ -50,6 +51,7 @@ def test_the_topics_file_opens():
     assert [aspect.topic for aspect in document.aspects] == ["food"]
 
 
+@pytest.mark.slow
 def test_the_reproduction_result_reaches_the_tables(cli, tmp_path):
     options = "--results", RELEASE / "reproduce", "--tables", tmp_path / "page.md"
     assert cli("reproduce", "arde", *options).code == 0

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import cbor2
+import pytest
 import requests
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -23,6 +24,7 @@ PIECES = ["soup", "wine list", " not great", " awful", "crash", "<b>", "<br>", "
 TEXTS = st.lists(st.sampled_from(PIECES) | st.characters(codec=None), min_size=1).map("".join)
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(serve, nlp, tmp_path):
     url = serve(analyzer=nlp)
     checks = "not_a_server_error,status_code_conformance,response_schema_conformance"
@@ -44,6 +46,7 @@ def test_broken_cbor_is_an_invalid_request(stand_in, body):
     assert cbor2.loads(response.content)["__type"].endswith("#InvalidRequestException")
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(TEXTS)
 def test_any_text_gets_offsets_that_lead_back_to_it(stand_in, text):

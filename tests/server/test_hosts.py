@@ -25,6 +25,7 @@ def test_an_origin_must_be_the_host_itself(origin, own):
     assert has_own_origin(Headers(headers)) is own
 
 
+@pytest.mark.slow
 def test_the_command_refuses_a_foreign_host_even_on_open_routes(serving):
     with serving("--model", "fast", "--allow-host", "proxy.test") as (url, _):
         for host, status in (("localhost", 200), ("proxy.test", 200), ("other.test", 403)):

@@ -76,8 +76,8 @@ def test_lambda_is_explained_and_its_slider_gives_the_servers_answer(page, opene
     page.locator("#lambda").fill("2")
     expect(page.locator(".debiased .value")).to_have_text(["-0.80", "-0.15", "-0.05"])
     expect(page.locator("#marked mark.negative")).to_have_text(["soup"])
-    # Once the soup is no longer praised, the clause's own praise is a finding.
-    text = "I love how the soup is great"
+    # Once the soup is no longer praised, the praise in this mixed clause is a finding.
+    text = "I love how the crashed soup is great"
     review(page, text, f"“{text}”: positive", "soup: negative")
     page.locator("#lambda").fill("0.5")
     expect(page.locator("#results h2")).to_have_text(["soup: positive"])

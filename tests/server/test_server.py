@@ -78,6 +78,7 @@ def test_listening_beyond_loopback_without_a_token_is_warned_of():
     assert exposure_warning("0.0.0.0", "sesame") is exposure_warning("::1", None) is None
 
 
+@pytest.mark.slow
 def test_a_full_queue_gives_503_and_sigterm_finishes_what_is_in_flight(serving):
     body = b'{"text": "The secret sauce was great."}'
     with serving("--queue", "1") as (url, process):

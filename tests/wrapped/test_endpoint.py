@@ -142,6 +142,7 @@ def test_the_servers_own_reason_is_shown(server, reply, phrase):
         normal()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "on_error", "phrase"),
     [
