@@ -10,9 +10,10 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 import uvicorn
-from app_client import JUNE, MAY, table
+from app_client import JUNE, MAY, lines, table
 from mock_coder import prompt_of, reviews_in, sound
 from mock_endpoint import KEY, refusal, serving
+from planted import RUDE
 from playwright.sync_api import expect
 
 from arde.app.folder import Folder
@@ -291,16 +292,23 @@ def test_next_month_keeps_the_corrections_and_suggests_what_is_new(analyst, page
     analyst.restart()
 
     analyst.go("Files")
-    analyst.drop("june.csv", table(MAY[-5:] + JUNE))
+    analyst.drop("june.csv", table(MAY[-5:] + JUNE + lines(6, RUDE, 3000)))
     analyst.click("Analyse 1 file")
     news = page.locator(".card:has(#news)")
-    expect(news).to_contain_text("june.csv brought 21 new reviews. The project already had 5 rows")
-    expect(page.locator(".priority", has_text="double billing")).to_contain_text("15 of 63")
-    new = news.locator(".quote-line", has_text=re.compile("cold.*problem", re.I))
+    expect(news).to_contain_text("june.csv brought 24 new reviews. The project already had 5 rows")
+    expect(page.locator(".priority", has_text="double billing")).to_contain_text("15 of 66")
+    new = news.locator(".decision", has_text=re.compile("cold", re.I))
+    expect(new).to_contain_text("15 reviews")
+    expect(news.locator(".decision:visible")).to_have_count(1)
+    expect(news.locator("summary")).to_have_text("1 with fewer than 5 reviews, which can wait")
     new.get_by_role("button", name="Keep").click()
     expect(new).to_have_count(0)
     analyst.go("Compare")
     expect(page.locator("#side-a [label=file] option")).to_have_text(["may.csv", "june.csv"])
+    page.select_option("#side-a", "file=may.csv")
+    expect(page.locator(".side-card")).to_contain_text(
+        [re.compile("may.csv42"), re.compile("june.csv24")]
+    )
 
 
 def test_exports_hold_the_corrections_and_deleting_leaves_nothing(analyst, page, cli, tmp_path):

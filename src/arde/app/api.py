@@ -210,6 +210,7 @@ class Quote(Struct, kw_only=True):
     finding: int | None  # what edits name it by; null for a search's match in which none was found
     row: int  # opens its review
     text: str
+    aspect: str = ""  # the words that the sentiment is about, if the model found any
     sentiment: Sentiment
     request: bool
     theme: str | None  # ids
@@ -249,7 +250,7 @@ class ReviewText(Struct):
 class Review(Struct, kw_only=True):
     row: int
     texts: list[ReviewText]
-    cells: dict[str, str]  # its date, rating and group
+    cells: dict[str, str]  # its date, rating and group, and its file if there are several
     quotes: list[Quote]  # every finding, the neutral ones too
 
 

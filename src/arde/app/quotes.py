@@ -28,6 +28,7 @@ def quote_of(view: View, finding: int) -> Quote:
         finding=finding,
         row=int(feedback.rows[feedback.findings.review[finding]]),
         text=excerpt(readable(feedback.clause(finding)), _MAX_QUOTE),
+        aspect=readable(feedback.corpus.segments[feedback.findings.segment[finding]].phrase.term),
         sentiment=Sentiment.NEGATIVE if code.kind & COMPLAINT else opinion,
         request=bool(code.kind & REQUEST),
         theme=code.theme,
@@ -98,6 +99,11 @@ def review_of(view: View, row: int) -> Review:
         column: feedback.columns[column][review]
         for column in (settings.date_column, settings.rating_column, settings.by)
         if column
+    }
+    cells |= {
+        name: own[review]
+        for name, own in feedback.first_files.items()
+        if name in settings.compared and own[0] != own[len(feedback) - 1]
     }
     if settings.by:
         cells[settings.by] = feedback.shown_group(cells[settings.by])

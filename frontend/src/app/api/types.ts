@@ -130,6 +130,7 @@ export interface Quote {
   finding: number | null;
   row: number;
   text: string;
+  aspect: string;
   sentiment: Sentiment;
   request: boolean;
   theme: string | null;

@@ -42,6 +42,7 @@ function Finding({ quote, onMove }: { quote: Quote; onMove(): void }) {
     <div class="quote-line">
       <div>
         <p dir="auto">{quote.text}</p>
+        {quote.aspect && <small class="quote-facts">About “{quote.aspect}”</small>}
         <QuoteFacts quote={quote} />
       </div>
       <div class="actions">
@@ -89,6 +90,12 @@ export function ReviewDialog({ row, plain, onClose }: Props) {
                 )}
               </Note>
               <Texts review={plain ? { ...review, quotes: [] } : review} />
+              {review.texts.some(({ parts }) => parts.some(({ left_out }) => left_out)) && (
+                <Note>
+                  The grey words are not counted, as they are a signature, a quoted reply or the
+                  like.
+                </Note>
+              )}
               {!plain && (
                 <>
                   <h3>What was found in it</h3>

@@ -58,7 +58,7 @@ export function QuoteFacts({ quote, within }: { quote: Quote; within?: string | 
   const [tone, kind] = kindOf(quote);
   const problem = entries.get(quote.problem ?? "");
   const facts = [
-    problem ? problem.id !== within && problem.name : tone === "complaints" && "unsorted",
+    problem ? problem.id !== within && `in “${problem.name}”` : tone === "complaints" && "unsorted",
     quote.pinned && (problem ? "here by your edit" : "left out by your edit"),
     quote.corrected && "corrected by you",
     `row\u00a0${quote.row}`,

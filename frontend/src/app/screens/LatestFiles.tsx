@@ -1,20 +1,15 @@
-import { useState } from "preact/hooks";
 import { Button } from "../../ui/controls";
 import { Badge, Card, Empty } from "../../ui/layout";
 import { Paged } from "../../ui/Paged";
 import { counted, joined, number, percent } from "../../ui/wording";
-import { MergeInto } from "../correct/pickers";
-import { type Entry, useWorkspace } from "../workspace";
+import { useWorkspace } from "../workspace";
+import { NewProblems } from "./NewProblems";
 
 /** What the latest files changed, and what is new in them and waits for a decision. */
 export function LatestFiles() {
-  const { tree, entries, edit, saving, address, openNode } = useWorkspace();
-  const [merged, setMerged] = useState<Entry | null>(null);
+  const { tree, entries, address } = useWorkspace();
   const { news } = tree;
   if (!news) return null;
-  const suggested = [...entries.values()]
-    .filter((entry) => entry.suggested && !entry.ignored)
-    .sort((a, b) => b.reviews - a.reviews);
   const commonest = [...entries.values()]
     .filter(
       ({ kind, added, ignored, theme }) =>
@@ -27,7 +22,6 @@ export function LatestFiles() {
       {name}
     </Button>
   );
-  const keep = (some: Entry[]) => saving || edit({ op: "accept", ids: some.map(({ id }) => id) });
   const hint = joined(
     [
       `${news.files.join(", ")} brought ${counted(news.reviews, "new review")}.`,
@@ -36,13 +30,8 @@ export function LatestFiles() {
     ],
     " ",
   );
-  const keepAll = suggested.length > 1 && (
-    <Button class="button small" onClick={() => keep(suggested)}>
-      Keep all {suggested.length}
-    </Button>
-  );
   return (
-    <Card title="What the latest files changed" id="news" hint={hint} controls={keepAll}>
+    <Card title="What the latest files changed" id="news" hint={hint}>
       <div class="pair">
         <div>
           <h3>More or less common</h3>
@@ -72,40 +61,8 @@ export function LatestFiles() {
             </div>
           ))}
         </div>
-        <div>
-          <h3>New, and waiting for your decision</h3>
-          {!suggested.length && <Empty>Nothing waits for a decision.</Empty>}
-          <Paged items={suggested} first={4}>
-            {(entry) => (
-              <div key={entry.id} class="quote-line">
-                <div>
-                  <Button class="link" onClick={() => openNode(entry.id)}>
-                    {entry.name}
-                  </Button>
-                  <small class="quote-facts">
-                    {entry.kind} · {counted(entry.reviews, "review")}
-                  </small>
-                </div>
-                <div class="actions screen-only">
-                  <Button class="button small" onClick={() => keep([entry])}>
-                    Keep
-                  </Button>
-                  <Button class="button small" onClick={() => setMerged(entry)}>
-                    Merge…
-                  </Button>
-                  <Button
-                    class="button small"
-                    onClick={() => saving || edit({ op: "ignore", id: entry.id, ignored: true })}
-                  >
-                    Ignore
-                  </Button>
-                </div>
-              </div>
-            )}
-          </Paged>
-        </div>
+        <NewProblems />
       </div>
-      {merged && <MergeInto entry={merged} onClose={() => setMerged(null)} />}
     </Card>
   );
 }

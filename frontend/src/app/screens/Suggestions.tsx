@@ -13,7 +13,11 @@ import { useWorkspace } from "../workspace";
 const WORDS: Record<Suggestion["kind"], { title: string; yes: string; no: string }> = {
   merge: { title: "May be one problem", yes: "Yes, merge them", no: "No, keep both" },
   doubtful: { title: "Doubtful quotes", yes: "Yes, take them out", no: "No, they belong" },
-  unplaced: { title: "Unsorted complaints", yes: "Yes, count them", no: "No, leave them" },
+  unplaced: {
+    title: "Quotes that may belong together",
+    yes: "Yes, count them",
+    no: "No, leave them",
+  },
   drop: { title: "May be too vague", yes: "Yes, ignore it", no: "No, keep it" },
 };
 
