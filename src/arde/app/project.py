@@ -20,6 +20,7 @@ from arde.app.store import Order, Store
 from arde.app.tree import news_of, themes_of
 from arde.app.uploads import Upload, file_name
 from arde.app.view import View
+from arde.codebook.names import predicates
 from arde.codebook.segments import COMPLAINT
 from arde.core.errors import ArdeError
 from arde.insights.coder import coder_summary
@@ -187,6 +188,7 @@ class Project:
         with self.lock, suppress(ArdeError):
             if loaded := self._loaded:
                 loaded[0].assigner.prepare()
+        predicates()  # for the names of a split's halves
 
     def unload(self) -> None:
         self._loaded = None

@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 
 PAGE = Path(__file__).parent / "page"  # built from frontend/
 MAX_UPLOAD, MAX_BODY = MAX_UNPACKED_BYTES, 4_000_000
+_ENDS_OPENING = ("report", "quotes", "suggestions", "search")  # a screen's last request
 # Windows would take the types from its registry, where that of .js is often wrong.
 _PAGE_FILES = {
     "/": ("index.html", "text/html"),
@@ -77,7 +78,8 @@ async def _answer(service: Service, route: api.Route, request: Request) -> Respo
         return FileResponse(path, filename=name, media_type="application/octet-stream")
     else:
         answer = await run_in_threadpool(getattr(service, route.name), **arguments)
-    then = BackgroundTask(service.prepare, **arguments) if route.name == "tree" else None
+    is_last = route.name in _ENDS_OPENING
+    then = BackgroundTask(service.prepare, arguments["project"]) if is_last else None
     return Response(msgspec.json.encode(answer), media_type="application/json", background=then)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arde.core.types import Array
-from arde.insights.significance import ALARM_RATE, LEAST_REVIEWS, far_apart, p_values
+from arde.insights.significance import ALARM_RATE, LEAST_REVIEWS, far_apart, is_unusual, p_values
 from arde.tables.column_names import distinct
 from arde.tables.table import group_key
 from arde.text.quotes import excerpt
@@ -64,8 +64,8 @@ class Groups:
         for subject in subjects if len(tested) else ():
             all_hits = len(complainers[subject])
             hits = np.bincount(self.of_review[complainers[subject]], minlength=len(sizes))
-            clear = p_values(hits[tested], sizes[tested], all_hits, total) < level
-            for group in tested[clear]:
+            unusual = tested[is_unusual(hits[tested], sizes[tested], all_hits, total)]
+            for group in unusual[p_values(hits[unusual], sizes[unusual], all_hits, total) < level]:
                 own, size = int(hits[group]), int(sizes[group])
                 rest = (all_hits - own) / (total - size)
                 if max(own, rest * size) >= LEAST_REVIEWS and far_apart(own / size, rest):

@@ -101,7 +101,9 @@ class Timeline:
         first, last = _main_range(days[days > 0])
         inside = (first <= days) & (days <= last)
         self.periods = Periods(date.fromordinal(first), date.fromordinal(last), len(cells))
-        self.of_review[inside] = [self.periods.index(date.fromordinal(d)) for d in days[inside]]
+        distinct, places = np.unique(days[inside], return_inverse=True)
+        indices = [self.periods.index(date.fromordinal(day)) for day in distinct]
+        self.of_review[inside] = np.array(indices)[places]
         strays = days[(days > 0) & ~inside]
         if len(strays):
             self.notes.append(

@@ -24,6 +24,13 @@ def p_values(hits: Array, size: Array, all_hits: int, total: int) -> Array:
     return np.asarray(2 * np.minimum(as_many, as_few))
 
 
+def is_unusual(hits: Array, size: Array, all_hits: int, total: int) -> Array:
+    """Return whether each part's count is far enough from its mean to be worth `p_values`."""
+    rate = all_hits / total
+    variance = size * (total - size) * rate * (1 - rate) / (total - 1)
+    return np.asarray(abs(hits - size * rate) >= _LEAST_DEVIATIONS * np.sqrt(variance))
+
+
 def far_apart(one: float, other: float) -> bool:
     return max(one, other) >= LEAST_RATIO * min(one, other)
 
@@ -63,8 +70,9 @@ class Strata(NamedTuple):
         if not variance or abs(seen - size_a @ rate) < _LEAST_DEVIATIONS * np.sqrt(variance):
             return False
         chances, least = np.ones(1), 0  # of each count on the first side, from the least
-        for own_hits, own_total, size in zip(hits, total, size_a, strict=True):
-            own = np.exp(hypergeom.logpmf(np.arange(own_hits + 1), own_total, own_hits, size))
+        possible = np.concatenate([np.arange(most + 1) for most in hits])
+        logs = hypergeom.logpmf(possible, *np.repeat([total, hits, size_a], hits + 1, axis=1))
+        for own in np.split(np.exp(logs), np.cumsum(hits + 1)[:-1]):
             likely = np.flatnonzero(own > _NEGLIGIBLE)
             chances, least = np.convolve(chances, own[likely]), least + likely[0]
         counts = least + np.arange(len(chances))

@@ -167,14 +167,17 @@ def _subject(study: Study, subject: Subject, kind: str) -> dict[str, Any]:
 
 def _aspects(feedback: Feedback, themes: Sequence[Subject]) -> list[tuple[str, str, Array]]:
     """Return the commonest aspects in these themes: the key, name and findings of each."""
+    terms = [segment.phrase.term for segment in feedback.corpus.segments]
+    segment_of, by_term = feedback.findings.segment.tolist(), defaultdict(list)
+    for finding in (finding for theme in themes for finding in theme.findings.tolist()):
+        by_term[terms[segment_of[finding]]].append(finding)
+    by_term.pop("", None)
     findings: dict[str, list[int]] = defaultdict(list)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    for finding in (finding for theme in themes for finding in theme.findings.tolist()):
-        term = feedback.corpus.segments[feedback.findings.segment[finding]].phrase.term
-        if term:
-            key = fold_term(term)
-            findings[key].append(finding)
-            spellings[key][bare_term(term)] += 1
+    for term, own in by_term.items():
+        key = fold_term(term)
+        findings[key] += own
+        spellings[key][bare_term(term)] += len(own)
     commonest = sorted(findings, key=lambda key: -len(findings[key]))[:MAX_ASPECTS]
     return [
         (key, excerpt(spellings[key].most_common(1)[0][0], 60), np.array(findings[key]))

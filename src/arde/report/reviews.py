@@ -35,29 +35,35 @@ def sampled_reviews(
     for subject, own in enumerate(members):
         for finding in own.tolist():
             subjects[finding] += (subject,)
+    typical_of = {f: [s for s in subjects[f] if (s, f) in typical] for _, f in typical}
     quoted = {int(findings.review[finding]) for _, finding in typical}
     unexplained = set(study.unexplained.tolist())
-    first_text = np.searchsorted([t.review for t in feedback.texts], np.arange(len(feedback) + 1))
+    # Lists, as an array is slow to read one item at a time.
+    first_text = _firsts([text.review for text in feedback.texts], len(feedback))
+    first_finding = _firsts(findings.text, len(feedback.texts))
+    spans = list(zip(findings.start.tolist(), findings.end.tolist(), strict=True))
+    kinds, groups, rows = (
+        a.tolist() for a in (findings.kind, study.groups.of_review, feedback.rows)
+    )
     narrow = len(study.themes) + len(study.problems) + len(study.requests)
     sample = Sample(TEXT_BYTES)
     for review in sorted(range(len(feedback)), key=lambda review: review not in quoted):
         texts = range(first_text[review], first_text[review + 1])
-        text, placed, left_out = _joined(feedback, texts)
+        text, placed, left_out = _joined(feedback, texts, first_finding, spans)
         found = [
-            [
-                *span,
-                int(findings.kind[f]),
-                subjects[f],
-                [s for s in subjects[f] if (s, f) in typical],
-            ]
-            for f, span in placed.items()
+            [*span, kinds[f], subjects[f], typical_of.get(f, [])] for f, span in placed.items()
         ]
         # Reviews are kept for the rarest thing that they say: later subjects are the narrower.
         about = max((s for f in placed for s in subjects[f] if s < narrow), default=None)
-        stratum = about, study.groups.of_review[review], review in unexplained
-        item = [review, int(feedback.rows[review]), text, found, *([left_out] if left_out else [])]
+        stratum = about, groups[review], review in unexplained
+        item = [review, rows[review], text, found, *([left_out] if left_out else [])]
         sample.offer(review if review in quoted else stratum, item)
     return sorted(sample.items())
+
+
+def _firsts(owners: Sequence[int] | Array, count: int) -> list[int]:
+    """Return where each owner's items start, and after the last where they end."""
+    return list(np.searchsorted(owners, np.arange(count + 1)).tolist())
 
 
 def unread_rows(study: Study) -> list[Any]:
@@ -88,16 +94,18 @@ def _facts(study: Study, cells: dict[str | None, str]) -> Facts:
     return study.groups.place(cells.get(settings.by, "")), str(day) if day else None, rating
 
 
-def _joined(feedback: Feedback, texts: range) -> tuple[str, dict[int, Span], list[Any]]:
+def _joined(
+    feedback: Feedback, texts: range, first_finding: Sequence[int], clauses: Sequence[Span]
+) -> tuple[str, dict[int, Span], list[Any]]:
     """Return a review's text columns as one text, with its findings and left-out parts."""
-    findings, whole = feedback.findings, ""
+    whole = ""
     placed: dict[int, Span] = {}
     left_out = []
     for index in texts:
         _, column, text, parts = feedback.texts[index]
         whole += ("\n" if whole else "") + (f"{column}: " if len(texts) > 1 else "")
-        own = range(*np.searchsorted(findings.text, np.array([index, index + 1], dtype=np.int32)))
-        spans = {f: (int(findings.start[f]), int(findings.end[f])) for f in own[:_MAX_FINDINGS]}
+        own = range(first_finding[index], first_finding[index + 1])
+        spans = {f: clauses[f] for f in own[:_MAX_FINDINGS]}
         if len(text) <= MAX_TEXT:
             placed |= {
                 f: (len(whole) + start, len(whole) + end) for f, (start, end) in spans.items()

@@ -7,10 +7,12 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import Any
 
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
+
 
 def embed(value: Any) -> str:
     """JSON that cannot end the script element that holds it."""
-    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
+    return _ENCODER.encode(value).replace("<", "\\u003c")
 
 
 class Sample:
