@@ -1,7 +1,8 @@
 """The time that `arde app` takes to open and edit a project of 20,000 reviews, and its memory.
 
-The reviews are Amazon's, with dates and products drawn at random. The server is started twice:
-once for the run, and then afresh for the timings. Run it on an idle machine.
+The reviews are Amazon's, with dates and products drawn at random. The server is started once for
+the run, and afresh for each opening. Times are of its answers, with no drawing. Run it on an idle
+machine. With `--folder`, only the first run analyses the reviews, and every edit is undone.
 """
 
 import argparse
@@ -9,7 +10,6 @@ import csv
 import io
 import os
 import random
-import resource
 import signal
 import subprocess
 import sys
@@ -58,6 +58,10 @@ def serving(folder):
             yield call
         finally:
             server.send_signal(signal.SIGINT)
+            peak = os.wait4(server.pid, 0)[2].ru_maxrss / (
+                2**20 if sys.platform == "darwin" else 2**10
+            )
+            print(f"{'Peak memory':<32}{peak:6.0f} MB\n", flush=True)
 
 
 def timed(name, call, *arguments):
@@ -83,9 +87,14 @@ def make_project(call, count):
     return project
 
 
+def open_project(call, project):
+    """Ask for what the page needs to draw the overview, and return the tree."""
+    _, tree, _ = (call(f"{project}{path}") for path in ("", "/tree", "/report"))
+    return tree
+
+
 def time_edits(call, project):
-    tree = timed("Open: the counts", call, f"{project}/tree")
-    timed("Open: the overview", call, f"{project}/report")
+    tree = timed("Open", open_project, call, project)
     problems = [p for theme in tree["themes"] for p in theme["children"] if p["kind"] == "problem"]
     first, second, third = (p["id"] for p in sorted(problems, key=lambda p: -p["reviews"])[:3])
     quotes = timed("A problem's quotes", call, f"{project}/quotes", {"id": first})["quotes"]
@@ -106,6 +115,9 @@ def time_edits(call, project):
     timed("The overview after an edit", call, f"{project}/report")
     timed("Suggestions", call, f"{project}/suggestions")
     timed("A search", call, f"{project}/search", {"query": "battery"})
+    # The overview is stored with the project, so leave it out of date for the next opening.
+    tree = call(f"{project}/redo", {"revision": tree["revision"]})
+    call(f"{project}/undo", {"revision": tree["revision"]})
     print(f"{tree['reviews']:,} reviews, with {len(problems)} problems")
 
 
@@ -119,8 +131,8 @@ def main():
             project = timed("The run", make_project, call, given.reviews)
         with serving(given.folder or temporary) as call:
             time_edits(call, project)
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-    print(f"Peak memory of either server: {peak:.0f} MB")
+        with serving(given.folder or temporary) as call:
+            timed("Open, if closed after an edit", open_project, call, project)
 
 
 if __name__ == "__main__":
