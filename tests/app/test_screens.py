@@ -16,6 +16,7 @@ from mock_endpoint import KEY, refusal, serving
 from planted import RUDE
 from playwright.sync_api import expect
 
+from arde.app import runner
 from arde.app.folder import Folder
 from arde.app.service import Service
 from arde.app.web import create_app
@@ -149,6 +150,30 @@ def test_a_dropped_file_is_asked_about_and_analysed_through_a_restart(newcomer, 
     expect(page.locator("#totals")).not_to_contain_text("rating")
     newcomer.go("Projects")
     expect(page.locator("#projects a")).to_have_text(["shop"])
+
+
+def test_a_cancelled_run_goes_on_and_a_quoted_reply_is_not_counted(analyst, page):
+    quoted = "On Thu, 4 June 2026 at 10:02, Sam <sam@shop.example> wrote:\n> The app crashes."
+    email = f"I was charged twice for a sofa.\n\n{quoted}"
+    analyst.go("Files")
+    analyst.drop("mail.csv", table([f'9000,2026-06-05,York,1,"{email}"']))
+    with runner._TURN:  # so that the run cannot end before it is cancelled
+        analyst.click("Analyse 1 file")
+        analyst.click("Cancel")
+        expect(page.locator("#run")).to_contain_text("The analysis was stopped")
+    analyst.restart()
+    analyst.click("Go on")
+    expect(page.locator(".page-head")).to_contain_text("43 reviews")
+
+    analyst.go("Correct")
+    analyst.choose("crash")
+    expect(analyst.count).to_have_text("9")
+    analyst.go("Search")
+    page.get_by_role("searchbox").fill("sofa")
+    analyst.keys("Enter")
+    page.locator("#exact .quote-text").click()
+    expect(page.locator("#review mark.left-out")).to_contain_text("The app crashes.")
+    expect(page.locator("#review")).to_contain_text("file: mail.csv")
 
 
 def test_a_number_opens_its_quotes_and_a_quote_its_review(analyst, page):
