@@ -75,7 +75,7 @@ export function NewProblems() {
       <div class="spread">
         <h3>New, and waiting for your decision</h3>
         {waiting.length > 1 && (
-          <Button class="link screen-only" onClick={keepAll}>
+          <Button class="button small screen-only" onClick={keepAll}>
             Keep all
           </Button>
         )}
