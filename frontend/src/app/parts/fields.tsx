@@ -11,6 +11,13 @@ interface TextProps {
   onChange(value: string): void;
 }
 
+const KINDS = {
+  text: { type: "text", autocomplete: "off" },
+  number: { type: "number", autocomplete: "off" },
+  // Or a browser would fill in some saved password.
+  password: { type: "password", autocomplete: "new-password" },
+} as const;
+
 export function TextField({ label, type, lines, onChange, ...field }: TextProps) {
   const onInput = (event: { currentTarget: { value: string } }) =>
     onChange(event.currentTarget.value);
@@ -21,7 +28,7 @@ export function TextField({ label, type, lines, onChange, ...field }: TextProps)
       {lines ? (
         <textarea rows={lines} onInput={onInput} {...field} />
       ) : (
-        <input type={type ?? "text"} autocomplete="off" onInput={onInput} {...field} />
+        <input {...KINDS[type ?? "text"]} onInput={onInput} {...field} />
       )}
     </label>
   );
