@@ -24,7 +24,7 @@ from arde.papers.runner import enlarged_development
 from arde.training.loop import fit, halved
 
 RESULTS = Path("results/pooling")
-SEEDS = (1, 2)
+SEEDS = (1,)
 
 
 def trial(run, pooling, path):
