@@ -21,6 +21,7 @@ from arde.core.files import write_text
 from arde.corpora.benchmarks import load_examples
 from arde.evaluation.pipeline import score_given
 from arde.models.building import new_model
+from arde.papers.provenance import provenance
 from arde.text.passages import split_examples
 from arde.training.augment import join_some
 from arde.training.reversal import Reverser
@@ -60,7 +61,7 @@ def run(name, train, sets):
     torch.manual_seed(SETTINGS.seed)
     model = new_model(Design(position_bias=bias), DEFAULT_ENCODER)
     settings = replace(SETTINGS, augmentation=augmentation)
-    result = {}
+    result = provenance(model)
     folder = Path("out/ablation", name)
     train_and_save(model, train, sets["as written"], settings, folder, {})
     for context in ContextView:

@@ -79,6 +79,14 @@ def test_the_docs_match_the_committed_results(paper, maker):
     assert with_tables(page, maker.tables(read_results(ROOT / "results" / paper))) == page
 
 
+def test_every_committed_result_says_what_made_it():
+    results = [json.loads(path.read_text()) for path in (ROOT / "results").rglob("*.json")]
+    assert results
+    for result in results:
+        assert result["arithmetic"]
+        assert result["commit"] is None or len(result["commit"]) == 40  # so never `-dirty`
+
+
 def test_a_commit_is_recorded_only_for_code_that_it_holds(tmp_path):
     def git(*arguments):
         identity = ("-c", "user.name=A", "-c", "user.email=a@example.com")
