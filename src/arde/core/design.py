@@ -23,7 +23,7 @@ class Pooling(StrEnum):
     MAX = "max"  # feature by feature, as in PWCN, which the paper cites for the weights
 
 
-DEFAULT_POOLING = Pooling.MEAN
+DEFAULT_POOLING = Pooling.MAX  # chosen by benchmarks/weighted_pooling.py
 
 
 class Architecture(StrEnum):
