@@ -4,6 +4,7 @@ import logging
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from xml.parsers.expat import ExpatError
@@ -44,11 +45,13 @@ class Workbook:
         )
 
     def sheet(self, name: str) -> Any:
-        from python_calamine import CalamineError
+        from python_calamine import CalamineError, MergedCellsNotSupported
 
         self.surveys.get(name, SheetSurvey()).check(self.name)
         try:
-            return self._book.get_sheet_by_name(name)
+            with suppress(MergedCellsNotSupported):
+                return self._book.get_sheet_by_name(name, load_merged_cells=True)
+            return self._book.get_sheet_by_name(name, load_merged_cells=False)
         except CalamineError as error:
             raise self._unreadable(error) from None
 
@@ -65,11 +68,11 @@ def sheet_rows(sheet: Any, blank: bool = True) -> Iterator[list[str]]:
 
 
 def _merged_ranges(sheet: Any) -> list[Any]:
-    from python_calamine import CalamineError
+    from python_calamine import MergedCellsNotSupported
 
     try:
-        return list(sheet.merged_cell_ranges or ())
-    except CalamineError:  # the library cannot tell those of an OpenDocument file
+        return list(sheet.merged_cell_ranges)
+    except MergedCellsNotSupported:  # the library cannot tell those of an OpenDocument file
         return []
 
 
