@@ -12,6 +12,8 @@ from arde.insights.feedback import read_feedback
 from arde.insights.settings import Settings
 from arde.workflow.stages import study_with
 
+pytestmark = pytest.mark.slow
+
 SEEDS = range(6)
 PARKING = ["The car park is always full", "Nowhere to park the car", "No parking spaces were free"]
 ODD = [
@@ -139,7 +141,6 @@ def test_5_what_fits_nothing_next_month_is_suggested(case):
     assert problem.theme.suggested
 
 
-@pytest.mark.slow
 def test_6_the_order_of_the_rows_changes_nothing(case):
     rng, records, study = case
     shuffled = rng.sample(records, len(records))

@@ -36,6 +36,7 @@ def test_schemathesis_finds_no_server_error(serve, nlp, tmp_path):
     assert re.search(r"Tested: 8\b", run.stdout), run.stdout
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(
     st.binary() | st.builds(cbor2.dumps, st.builds(cbor2.CBORTag, st.integers(0, 300), st.text()))

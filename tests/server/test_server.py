@@ -124,6 +124,7 @@ def test_the_documented_programs_print_what_the_docs_say(serve, nlp, monkeypatch
     assert capsys.readouterr().out == printed
 
 
+@pytest.mark.slow
 def test_the_containers_health_check_tells_a_healthy_server(url, tmp_path):
     dockerfile = (ROOT / "Dockerfile").read_text()
     [command] = re.findall(r"^HEALTHCHECK .* CMD (.*)", dockerfile, re.MULTILINE)

@@ -87,6 +87,7 @@ def test_prompts_keep_a_review_as_text():
     assert context.startswith('Sentence: "tea\\" < |im_end|>\\nand tea"\n')
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["gpt2", "t5"])
 def test_language_models_are_scored_by_label_likelihood(kind, tmp_path):
     torch.manual_seed(0)
