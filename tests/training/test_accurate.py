@@ -10,12 +10,11 @@ import numpy as np
 import pytest
 import torch
 from accurate_model import ENCODER, REVISION
-from low_rank import adapt, changes, freeze_below
+from low_rank import AdaptedLinear, adapt, changes
 from multilingual_model import stepped_changes
 from support import toy_examples
 
 import arde
-from arde.catalog.adapter import DOWN, UP
 from arde.catalog.folder import ADAPTER, read_manifest
 from arde.catalog.names import model_folder
 from arde.core.design import Design
@@ -26,13 +25,12 @@ from arde.models.building import new_model
 from arde.training.batches import batch_loss, make_items
 
 
-def random_factors(network):
-    factors = {}
-    for name, layer in network.encoder.named_modules(prefix="encoder"):
-        if isinstance(layer, torch.nn.Linear):
-            factors[f"{name}.weight{DOWN}"] = torch.randn(2, layer.in_features) / 4
-            factors[f"{name}.weight{UP}"] = torch.randn(layer.out_features, 2) / 4
-    return factors
+def adapt_at_random(network):
+    adapt(network.encoder, rank=2)
+    for layer in network.modules():
+        if isinstance(layer, AdaptedLinear):
+            torch.nn.init.normal_(layer.down, std=1 / 4)
+            torch.nn.init.normal_(layer.up, std=1 / 8)
 
 
 @pytest.fixture
@@ -40,7 +38,7 @@ def trained(encoder, tmp_path, monkeypatch):
     """The unmerged model whose adapter is now the bundled one."""
     torch.manual_seed(0)
     model = new_model(Design(), str(shutil.copytree(encoder, tmp_path / "encoder")))
-    adapt(model.network, random_factors(model.network))
+    adapt_at_random(model.network)
     manifest = replace(
         model.manifest, lambda_=0.25, extraction_threshold=0.5, training={"precision": "float32"}
     )
@@ -80,22 +78,15 @@ def test_a_fully_trained_encoder_survives_as_rounded_steps(encoder, tmp_path):
     assert 0.002 < max(errors) < 0.005  # half of a step, which is a third of 0.02
 
 
-def test_training_goes_on_from_an_adapter_and_spares_the_frozen_layers(encoder):
-    model = new_model(Design(), encoder)
-    network, start = model.network, random_factors(model.network)
-    adapt(network, start | {"tagger.bias": torch.ones(3)})
-    assert changes(network)["tagger.bias"].tolist() == [1, 1, 1]
-    assert all(torch.equal(changes(network)[name], value) for name, value in start.items())
-
-    def learning():
-        network.zero_grad()
-        batch_loss(network, list(make_items(model, toy_examples(4), True)), 1).backward()
-        return {name for name, p in network.encoder.named_parameters() if p.grad is not None}
-
-    before = learning()
-    assert len(before) == len(start)
-    freeze_below(network, 1)
-    assert learning() == {name for name in before if ".layer.0." not in name} != before
+def test_adapting_changes_no_answer_and_only_the_factors_learn(encoder):
+    model, examples = new_model(Design(), encoder), toy_examples(4)
+    network, before = model.network, score_examples(model, examples).normal
+    linear = [n for n, layer in network.encoder.named_modules() if type(layer) is torch.nn.Linear]
+    adapt(network.encoder, rank=2)
+    np.testing.assert_allclose(score_examples(model, examples).normal, before, atol=1e-6)
+    batch_loss(network, list(make_items(model, examples, True)), 1).backward()
+    learning = {name for name, p in network.encoder.named_parameters() if p.grad is not None}
+    assert learning == {f"{name}.{factor}" for name in linear for factor in ("down", "up")} != set()
 
 
 def test_no_use_needs_pytorch_and_only_the_first_needs_the_encoder(trained, tmp_path):
