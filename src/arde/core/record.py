@@ -97,6 +97,9 @@ class Record(Struct, kw_only=True):
     answered: Annotated[bool, Meta(description="False for a blank or a placeholder.")] = True
     coder: Annotated[str | None, Meta(description="The language model behind `problem`.")] = None
     left_out: list[LeftOut] = []
+    # Only where a flag or a survey's question chose them, as the fields would not show them again.
+    rating_column: str | None = None
+    rating_scale: Annotated[str | None, Meta(description='Worst first, as "5 to 1".')] = None
 
 
 def plain(value: Any, digits: int | None = None) -> Any:

@@ -20,6 +20,7 @@ from arde.insights.mix import is_file_column
 from arde.insights.people import SENTENCE_WORDS, People, find_people, fingerprint, rows_of
 from arde.insights.schema import RowCounts
 from arde.insights.settings import Settings
+from arde.insights.stored_rating import StoredRating
 from arde.tables.scale_choice import RatingTally
 from arde.tables.table import SAMPLE_ROWS, cell_text
 from arde.text.own_words import own_words
@@ -126,9 +127,12 @@ def read_feedback(records: Iterable[Record], settings: Settings) -> Feedback:
     sample = list(islice(rows, SAMPLE_ROWS))
     if not sample:
         raise ArdeError(f"{settings.source} holds no results. Run `arde analyze` again.")
-    settings = settings.completed([person[0].fields for person in sample])
+    fields = [person[0].fields for person in sample]
+    stored = StoredRating(settings, sample[0][0], fields)
+    settings = stored.settings.completed(fields)
     reader = _Reader(settings, find_people(records, settings))
     for person in chain(sample, rows):
+        stored.check(person[0])
         reader.add(person)
     return reader.finish(sample[0][0])
 

@@ -25,6 +25,7 @@ class Settings:
     rating_column: str | None = None
     rating_scale: str | None = None  # as the user gave it: "1-5", "5-1" or "none"
     scale: Scale | None = None  # as it was decided
+    is_rating_chosen: bool = False  # by a flag or a survey's question, so results must keep it
     codebook: Codebook | None = None
     threads: int | None = None
     keep_personal_data: bool = False

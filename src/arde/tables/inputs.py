@@ -2,7 +2,6 @@
 
 import logging
 import pickle
-import shlex
 import tempfile
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -122,6 +121,10 @@ class Inputs:
         fields = list(islice(rows, SAMPLE_ROWS))
         return find_date_column(fields), find_rating_column(fields, self._tables[0].questions)
 
+    def has_question(self, column: str | None) -> bool:
+        """Return whether a survey's question, which results do not keep, describes a column."""
+        return column in self._tables[0].questions
+
     def tell(
         self, *, text: bool, date: str | None, rating: str | None, scale: Scale | None = None
     ) -> None:
@@ -136,11 +139,6 @@ class Inputs:
             log.info("Reading %s%s.", "; ".join(said), header)
         if scale:
             log.info("The ratings are read %s (see --rating-scale).", scale)
-        if rating and scale and rating in table.questions:
-            again = (
-                f"--rating-column {shlex.quote(rating)} --rating-scale={scale.worst}-{scale.best}"
-            )
-            log.info("Results do not keep a survey's questions. To read them again, add: %s", again)
         others = dict.fromkeys(column for table in self._tables for column in table.passed_over)
         if others:
             log.info("Not analysed: %s (see --text-column).", list_names(list(others)))

@@ -25,6 +25,11 @@ class Scale:
         return f"on a scale of {self.lowest} to {self.highest}{order}"
 
     @property
+    def ends(self) -> str:
+        """Return what `read_scale` reads. Excel would make a date of "1-5"."""
+        return f"{self.worst} to {self.best}"
+
+    @property
     def lowest(self) -> int:
         return min(self.worst, self.best)
 

@@ -12,6 +12,7 @@ from arde.analysis.run import Run, name_files
 from arde.codebook.book import CODEBOOK_SUFFIXES
 from arde.codebook.writing import check_proposal, write_proposal
 from arde.coding.settings import CoderSettings
+from arde.core.errors import ArdeError
 from arde.core.record import Record
 from arde.insights.settings import Settings
 from arde.report import REPORT_SUFFIXES, write_report
@@ -89,6 +90,8 @@ def run_job(job: Job, monitor: Monitor | None = None) -> Outcome:
     if not isinstance(job.source, Analysis) and job.settings.codebook is None:
         book = kept_codebook(job.source, job.coder)
         job = replace(job, settings=replace(job.settings, codebook=book))
+    if job.settings.rating_column or job.settings.rating_scale:
+        job = replace(job, settings=replace(job.settings, is_rating_chosen=True))
     _check_outputs(job)
     if isinstance(job.source, Analysis):
         return _analyse(job, job.source, monitor)
@@ -126,7 +129,7 @@ def _analyse(job: Job, analysis: Analysis, monitor: Monitor) -> Outcome:
             count, kept = 0, []
             for record in run.records(nlp, inputs, journal):
                 count += 1
-                if on_record and not on_record(record):
+                if on_record and not on_record(_with_rating(record, job.settings)):
                     on_record = None
                     if not job.wants_study:
                         break
@@ -137,7 +140,7 @@ def _analyse(job: Job, analysis: Analysis, monitor: Monitor) -> Outcome:
             studied = job.needs_study or (job.wants_study and affordable)
             study = _conclude(job, journal or kept, inputs, studied, monitor)
             if study and job.coder and analysis.on_record:  # they have their problems only now
-                all(map(analysis.on_record, _Coded(journal or kept, study)))
+                all(map(analysis.on_record, _Finished(journal or kept, job.settings, study)))
             return Outcome(count, study)
 
 
@@ -146,16 +149,28 @@ def _with_columns(job: Job, run: Run, inputs: Inputs) -> Settings:
     asked = job.settings.resolved(inputs.fields, inputs.name)
     date, rating = inputs.date_and_rating() if job.wants_study else (None, None)
     date = None if asked.date_column else date
-    if not (job.needs_study or job.summarise):  # nothing shows a rating, so no doubt matters
-        asked = replace(asked, rating_scale=NO_SCALE)
-    asked = asked.rated_by(asked.rating_column or rating)
-    if asked.rating_column:
-        asked = asked.scaled(inputs.tally_ratings(asked.rating_column))
+    if job.needs_study or job.summarise or asked.is_rating_chosen:
+        asked = _rated(asked, rating, inputs)
+    else:  # nothing shows a rating, so no doubt matters
+        unrated = replace(asked, rating_scale=NO_SCALE)
+        try:
+            asked = _rated(asked, rating, inputs) if inputs.has_question(rating) else unrated
+        except ArdeError:
+            asked = unrated
     text = not run.reading.text_column
     inputs.tell(text=text, date=date, rating=asked.rating_column, scale=asked.scale)
     if job.wants_study and not (date or asked.date_column) and (unread := inputs.unread_dates()):
         log.info("No dates could be read in %r. Write them as 2026-03-14.", unread[0])
     return replace(asked, source=run.name, date_column=asked.date_column or date)
+
+
+def _rated(asked: Settings, found: str | None, inputs: Inputs) -> Settings:
+    asked = asked.rated_by(asked.rating_column or found)
+    if not asked.rating_column:
+        return asked
+    asked = asked.scaled(inputs.tally_ratings(asked.rating_column))
+    is_chosen = asked.is_rating_chosen or inputs.has_question(asked.rating_column)
+    return replace(asked, is_rating_chosen=is_chosen)
 
 
 def _conclude(
@@ -182,7 +197,7 @@ def write_outputs(
     if job.results:
         columns = inputs.columns if inputs else _columns_of(records)
         text_column = inputs.text_columns[0] if inputs else PLAIN_COLUMN
-        coded = _Coded(records, study) if study else records
+        coded = _Finished(records, job.settings, study)
         write_results(job.results, coded, columns, text_column, study.answers if study else None)
     if study and job.report:
         write_report(job.report, study, job.title)
@@ -198,12 +213,27 @@ def _columns_of(records: Iterable[Record]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def _with_rating(record: Record, settings: Settings) -> Record:
+    """Write on a record the rating's column and scale, if its fields would not show them again."""
+    if settings.scale and (settings.is_rating_chosen or settings.rating_scale):
+        record.rating_column, record.rating_scale = settings.rating_column, settings.scale.ends
+    elif settings.is_rating_chosen:
+        record.rating_column, record.rating_scale = None, NO_SCALE
+    return record
+
+
 @dataclass(frozen=True)
-class _Coded:
-    """Records with their themes and problems, which can be iterated again and again."""
+class _Finished:
+    """Records with their themes, problems and scale, which can be iterated again and again."""
 
     records: Iterable[Record]
-    study: "Study"
+    settings: Settings
+    study: "Study | None"
 
     def __iter__(self) -> Iterator[Record]:
-        return map(self.study.coded, self.records)
+        study = self.study
+        settings = study.feedback.settings if study else self.settings
+        if study and study.ratings:  # the findings may have turned the scale round
+            settings = replace(settings, scale=study.ratings.scale)
+        for record in self.records:
+            yield _with_rating(study.coded(record) if study else record, settings)
