@@ -117,7 +117,9 @@ def test_the_commands_and_the_functions_agree(cli, records, tmp_path):
     assert (found.rating.problems, found.held_equal) == (-0.9, ["product"])
     printed = cli("compare", *files, "--between", *between, "--json").out
     assert json.loads(printed) == msgspec.to_builtins(found)
-    assert "-2.70" in cli("compare", *files, "--between", *between).out
+    printed = cli("compare", *files, "--between", *between).out
+    assert "-2.70" in printed
+    assert "'nps', on a scale of 0 to 10" in printed
     printed = cli("search", *files, "twice", "--json").out
     assert json.loads(printed) == msgspec.to_builtins(arde.search(files, "twice"))
     assert "50 of 200 reviews" in cli("search", *files, "twice").out

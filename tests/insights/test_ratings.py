@@ -45,6 +45,12 @@ def test_two_values_give_a_share():
     assert effect.endswith("70 percentage points lower")
 
 
+def test_where_the_lowest_is_best_a_higher_rating_is_called_worse():
+    insights = rated([4, 5] * 5, [1, 2] * 5, rating_scale="5-1")
+    effect = insights.fix_first[0].rating_effect
+    assert (effect.points, wording.effect_words(effect, insights.rating)) == (3, "3.0 points worse")
+
+
 def test_a_given_scale_is_final():
     insights = rated([5] * 30, [1] * 30, rating_scale="1-5")
     assert insights.rating.higher_is_better

@@ -70,6 +70,8 @@ def _show(console: Console, comparison: Comparison) -> None:
     in_percent = bool(comparison.scale and comparison.scale.unit == "share")
     for side in (comparison.a, comparison.b):
         console.print(plain(_side_words(side, in_percent), "bold"))
+    if comparison.scale:
+        console.print(plain(wording.ratings_used(comparison.scale)))
     console.print()
     tables = _parts(comparison, in_percent), _problems(comparison, in_percent), _mix(comparison)
     for table in tables:

@@ -84,10 +84,13 @@ def _average(rating: Rating) -> str:
     return f"{said}."
 
 
+def ratings_used(rating: Rating) -> str:
+    return f"Ratings are from the column {rating.column!r}, {Scale(rating.worst, rating.best)}."
+
+
 def columns_used(insights: Insights) -> str:
     rating, dates = insights.rating, insights.date_column
-    scale = rating and Scale(rating.worst, rating.best)
-    rated = f"Ratings are from the column {rating.column!r}, {scale}." if rating else None
+    rated = ratings_used(rating) if rating else None
     dated = f"Dates are from the column {dates!r}." if dates else None
     return " ".join(
         [
@@ -124,7 +127,9 @@ def effect_words(effect: Effect | None, rating: Rating | None) -> str:
         size = f"{100 * abs(effect.points):.0f} percentage points"
     if not effect.clear and float(size.split()[0]) == 0:
         return "about the same"
-    size += " lower" if effect.points < 0 else " higher"
+    # "Rate 2 points higher" would read as praise where the lowest is best.
+    below, above = ("lower", "higher") if rating.higher_is_better else ("better", "worse")
+    size += f" {below if effect.points < 0 else above}"
     return size if effect.clear else f"perhaps {size}"
 
 
