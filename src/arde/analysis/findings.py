@@ -6,14 +6,16 @@ from dataclasses import replace
 from arde.core.types import Aspect, Clause, Finding, Sentiment, Span
 from arde.text.clauses import clause_of, touching
 
-# The least chance for an opinion whose clause holds the opposite one. Chosen on development data.
-_CONTRARY = 0.6
+# Least chances, chosen on development data.
+_CONTRARY = 0.6  # for an opinion whose clause holds the opposite one
+_AMID_COMPLAINTS = 0.8  # for praise, in a text that complains at least as often
 
 
 def find(
     text: str, aspects: Sequence[Aspect], clauses: Sequence[Clause], unnamed: bool
 ) -> list[Finding]:
     """Return a finding for each aspect and, with `unnamed`, for each opinion that they leave."""
+    clauses = _without_doubtful_praise(clauses)
     spans = [clause.span for clause in clauses]
     said: list[set[Sentiment]] = [set() for _ in clauses]
     named: list[list[int]] = [[] for _ in clauses]  # each clause's aspects, by index
@@ -41,7 +43,11 @@ def find(
             named[index].append(number)
         opinions = [(opinion.start, opinion.end) for opinion in aspect.opinions]
         span = clause_of(spans, (aspect.start, aspect.end), opinions)
-        add(span, aspect, aspect.sentiment, aspect.confidence)
+        own = [clauses[i] for part in (span, *opinions) for i in touching(spans, part)]
+        if unnamed and _only_sounds_good(aspect, own):
+            add(span, aspect, Sentiment.NEUTRAL, aspect.normal[Sentiment.NEUTRAL])
+        else:
+            add(span, aspect, aspect.sentiment, aspect.confidence)
     asked = {i for f in findings if f.request for i in touching(spans, (f.start, f.end))}
     for index, clause in enumerate(clauses if unnamed else ()):
         before = len(findings)
@@ -65,10 +71,29 @@ def find(
     return sorted(findings, key=lambda finding: (finding.aspect or finding).start)
 
 
+def _without_doubtful_praise(clauses: Sequence[Clause]) -> Sequence[Clause]:
+    """The model reads each sentence alone, so a complaint's lead-up can look like praise."""
+    if sum(bool(c.complaint) for c in clauses) < sum(bool(c.praise) for c in clauses):
+        return clauses
+    return [
+        clause._replace(praise=0.0) if 0 < (clause.praise or 0) < _AMID_COMPLAINTS else clause
+        for clause in clauses
+    ]
+
+
+def _before_lambda(aspect: Aspect) -> Sentiment:
+    return max(aspect.normal, key=aspect.normal.__getitem__)
+
+
+def _only_sounds_good(aspect: Aspect, clauses: Sequence[Clause]) -> bool:
+    """Return whether it is positive where nothing is praised: "hard to find a comfortable seat"."""
+    positive = aspect.sentiment is _before_lambda(aspect) is Sentiment.POSITIVE
+    return positive and bool(clauses) and all(clause.praise == 0 for clause in clauses)
+
+
 def _is_second(sentiment: Sentiment, clause: Clause, aspects: Sequence[Aspect]) -> bool:
     """Return whether a clause holds this opinion as well as its aspects' opposite one."""
     if clause.praise and clause.complaint:
         return True
     # A complaint stands unless it is an aspect's own, which λ has overruled.
-    before_lambda = (max(aspect.normal, key=aspect.normal.__getitem__) for aspect in aspects)
-    return sentiment is Sentiment.NEGATIVE and sentiment not in before_lambda
+    return sentiment is Sentiment.NEGATIVE and sentiment not in map(_before_lambda, aspects)
