@@ -48,7 +48,14 @@ def test_an_upload_past_the_limit_leaves_nothing(app, monkeypatch):
 def test_the_command_serves_and_keeps_its_files_private(tmp_path):
     command = [sys.executable, "-m", "arde", "app", tmp_path / "own", "--port=0", "--no-browser"]
     environment = os.environ | {"ARDE_TOKEN": "secret"}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        text=True,
+        env=environment,
+        # A background job inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as server:
         try:
             address, _, query = server.stdout.readline().strip().partition("/?")
             assert address.startswith("http://127.0.0.1:") and query == "token=secret"
