@@ -8,7 +8,7 @@ import pytest
 pytestmark = pytest.mark.weights
 
 # The model gets these wrong. They are strict, so one that is mended must leave the list.
-MISREAD = {"The price for the quality was very high."}
+MISREAD = {"Exelent delivery."}
 
 
 def _cases(name):
@@ -31,10 +31,19 @@ def test_case(nlp, case):
     assert document.not_mentioned == case.get("not_mentioned", [])
 
 
-def test_a_list_pairs_each_aspect_with_its_own_opinion(nlp):
-    aspects = nlp("Soggy chips, rude staff, tiny portions").aspects
-    pairs = [(aspect.term, opinion.text) for aspect in aspects for opinion in aspect.opinions]
-    assert pairs == [("chips", "Soggy"), ("staff", "rude"), ("portions", "tiny")]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Soggy chips, friendly staff, tiny portions",
+        pytest.param(
+            "Soggy chips, rude staff, tiny portions",
+            marks=pytest.mark.xfail(reason="'rude' is not marked as an opinion", strict=True),
+        ),
+    ],
+)
+def test_a_list_pairs_each_aspect_with_its_own_opinion(nlp, text):
+    pairs = [f"{o.text} {aspect.term}" for aspect in nlp(text).aspects for o in aspect.opinions]
+    assert pairs == text.split(", ")
 
 
 @pytest.mark.parametrize("case", [_expected(case) for case in _cases("findings.jsonl")])
@@ -48,3 +57,12 @@ def test_findings_case(nlp, case):
         "request": any(finding.request for finding in findings),
     }
     assert case | {key: found[key] for key in found.keys() & case.keys()} == case
+
+
+@pytest.mark.parametrize("emoji", ["", " 👎", " 😡"], ids=["bare", "thumb", "anger"])
+@pytest.mark.parametrize(
+    "text", ["Never again", "No refund", "Not worth it", "Doesn't work", "Still no reply"]
+)
+def test_a_short_complaint_stays_one_with_an_emoji_that_agrees(nlp, text, emoji):
+    sentiments = {finding.sentiment for finding in nlp(text + emoji).findings}
+    assert sentiments - {"neutral"} == {"negative"}

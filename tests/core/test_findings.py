@@ -147,11 +147,17 @@ def test_a_term_is_matched_in_text_without_spaces(nlp, text, term):
 
 @pytest.mark.parametrize(
     ("praise", "complaint", "expected"),
-    [(0.9, 0.55, ["positive"]), (0.52, 0.55, ["negative"]), (0.7, 0.9, ["negative", "positive"])],
+    [(0.9, 0.55, ["positive"]), (0.52, 0.55, ["negative"]), (0.8, 0.9, ["negative", "positive"])],
 )
 def test_a_clause_holds_both_sentiments_only_if_the_weaker_is_likely(praise, complaint, expected):
     findings = find("Too easy", [], [Clause(0, 8, praise, complaint, 0)], unnamed=True)
     assert [finding.sentiment for finding in findings] == expected
+
+
+def menu(before_lambda="positive", decided="positive", **more):
+    view = {label: 0.7 if label == before_lambda else 0.15 for label in arde.Sentiment}
+    judged = {"sentiment": arde.Sentiment(decided), "confidence": 0.7}
+    return arde.Aspect(term="menu", start=0, end=4, normal=view, context=view, **judged, **more)
 
 
 @pytest.mark.parametrize(
@@ -161,21 +167,64 @@ def test_a_clause_holds_both_sentiments_only_if_the_weaker_is_likely(praise, com
         ("neutral", "neutral", 0, 0.9, [("menu", "negative")]),
         ("positive", "negative", 0.9, 0, [("menu", "negative")]),
         ("negative", "positive", 0, 0.9, [("menu", "positive")]),
-        ("positive", "positive", 0, 0.9, [("menu", "positive"), (None, "negative")]),
+        ("positive", "positive", 0.9, 0.9, [("menu", "positive"), (None, "negative")]),
         ("negative", "negative", 0.9, 0.9, [("menu", "negative"), (None, "positive")]),
     ],
 )
 def test_a_clause_with_an_aspect_gives_no_unnamed_finding_but_an_opposite_one(
     before_lambda, decided, praise, complaint, expected
 ):
-    view = {label: float(label == before_lambda) for label in arde.Sentiment}
-    judged = {
-        "sentiment": arde.Sentiment(decided),
-        "confidence": 1,
-        "normal": view,
-        "context": view,
-    }
-    aspect = arde.Aspect(term="menu", start=0, end=4, **judged)
+    aspect = menu(before_lambda, decided)
     findings = find("menu here", [aspect], [Clause(0, 9, praise, complaint, 0)], unnamed=True)
     assert [(f.aspect and f.aspect.term, f.sentiment) for f in findings] == expected
     assert findings[0].aspect == aspect
+
+
+@pytest.mark.parametrize(
+    ("praise", "complaint", "expected"),
+    [
+        (0, 0, ("neutral", 0.15)),
+        (0, 0.9, ("negative", 0.9)),
+        (0.55, 0, ("positive", 0.7)),
+        (None, None, ("positive", 0.7)),  # from a model that does not judge clauses
+    ],
+)
+def test_an_aspect_is_praised_only_in_a_clause_that_may_hold_praise(praise, complaint, expected):
+    [finding] = find("menu here", [menu()], [Clause(0, 9, praise, complaint)], unnamed=True)
+    assert (finding.sentiment, finding.confidence) == expected
+    assert finding.aspect == menu()
+
+
+def test_an_aspect_is_praised_by_the_clause_that_holds_its_opinion():
+    aspect = menu(opinions=[arde.Opinion(text="superb", start=11, end=17)])
+    clauses = [Clause(0, 9, 0, 0, 0), Clause(11, 17, 0.9, 0, 0)]
+    [finding] = find("menu here, superb", [aspect], clauses, unnamed=True)
+    assert (finding.aspect, finding.sentiment) == (aspect, "positive")
+
+
+def test_a_requested_aspect_keeps_its_sentiment_whatever_its_clause_holds():
+    [finding] = find("menu here", [menu()], [Clause(0, 9, 0, 0.9, 0)], unnamed=False)
+    assert (finding.sentiment, finding.confidence) == ("positive", 0.7)
+
+
+@pytest.mark.parametrize(
+    ("chances", "expected"),
+    [
+        ([(0.79, 0), (0, 0.6)], ["negative"]),
+        ([(0.8, 0), (0, 0.6)], ["positive", "negative"]),
+        ([(0.6, 0), (0.9, 0), (0, 0.6)], ["positive", "positive", "negative"]),
+        ([(0.6, 0), (0.9, 0), (0, 0.6), (0, 0.6)], ["positive", "negative", "negative"]),
+        ([(0.6, 0), (0, 0)], ["positive"]),
+    ],
+)
+def test_amid_as_many_complaints_only_sure_praise_counts(chances, expected):
+    clauses = [Clause(5 * i, 5 * i + 4, *pair, 0) for i, pair in enumerate(chances)]
+    findings = find("some " * len(clauses), [], clauses, unnamed=True)
+    assert [finding.sentiment for finding in findings] == expected
+
+
+@pytest.mark.parametrize(("praise", "expected"), [(0.79, "neutral"), (0.8, "positive")])
+def test_an_aspect_amid_complaints_needs_sure_praise_too(praise, expected):
+    clauses = [Clause(0, 9, praise, 0, 0), Clause(11, 19, 0, 0.9, 0)]
+    findings = find("menu here. It broke", [menu()], clauses, unnamed=True)
+    assert [finding.sentiment for finding in findings] == [expected, "negative"]

@@ -3,18 +3,22 @@
 import numpy as np
 import pytest
 import torch
+import transformers
 from distillation import Teacher
+from emoji_words import COMPLAINT, PRAISE, add_emoji
 from feedback_data import fabsa, patient_comments, roast_test_texts
 from frozen_products import Int8Linear
+from labelled_reviews import _reconciled
 from open_data import BARRED, findings_data
 from pruning import imitate, pruned
 from student_data import student_data
+from terse_reviews import with_agreeing_emoji
 from written_sentences import parse, parse_review, read_written
 
 import arde
 from arde.catalog.names import model_folder
 from arde.core.design import Design
-from arde.core.types import Example
+from arde.core.types import Clause, Example
 from arde.corpora.benchmarks import load_examples
 from arde.models.building import new_model, open_model
 from arde.text.tagging import IGNORED, OUTSIDE
@@ -31,6 +35,52 @@ def test_a_faulty_line_is_named(tmp_path):
     (tmp_path / "a.txt").write_text("Fine.\nThe [lid|-|broke] held.\n")
     with pytest.raises(arde.ArdeError, match=r"a\.txt, line 2: the opinion 'broke'"):
         read_written(tmp_path / "a.txt")
+
+
+def test_only_a_short_sentence_of_one_sentiment_gains_an_emoji_and_it_agrees():
+    lines = ["{Works well|+}.", "{It leaks|-}.", "{Cheap|+}, but {it leaks|-}."]
+    examples = [parse_review(line) for line in (*lines, "{It is " + "so " * 30 + "bad|-}.")]
+    made = with_agreeing_emoji(examples * 10, 100)
+    assert len(made) == 20
+    for example in made:
+        [clause] = example.clauses
+        words, emoji = ("Works well", PRAISE) if clause.praise else ("It leaks", COMPLAINT)
+        assert example.text.rstrip("".join(emoji.values())) != example.text
+        assert example.text.startswith(words) and clause.span == (0, len(example.text))
+    assert len(with_agreeing_emoji(examples * 10, 3)) == 3
+
+
+def test_emoji_take_unused_tokens_and_are_embedded_by_their_meaning(encoder, tmp_path):
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "★", "good", "bad"]
+    words += ["[unused0]", "[unused1]"]
+    transformers.BertTokenizer(vocab={w: i for i, w in enumerate(words)}).save_pretrained(tmp_path)
+    transformers.BertModel.from_pretrained(encoder).save_pretrained(tmp_path)
+    model = new_model(Design(), str(tmp_path))
+    table = model.network.encoder.get_input_embeddings().weight
+    before = table.detach().clone()
+    add_emoji(model)
+    tokens = model.inputs.tokenizer.encode("good👍👌 bad", add_special_tokens=False)
+    assert tokens.ids == [6, 8, 9, 7]
+    assert (table != before).any(dim=1).nonzero().flatten().tolist() == [8, 9]
+    good, bad = torch.cosine_similarity(table[8], table[6:8]).tolist()
+    assert good > max(0.5, bad)
+
+
+@pytest.mark.parametrize(
+    ("labels", "asks", "requests"),
+    [
+        ([(1, 0), (0, 1)], True, [0, 1]),
+        ([(1, 0), (0, 0)], False, [0, 0]),
+        ([(1, 0), (0, 0)], True, [0.5, 0]),
+        ([(1, 0), (1, 0), (0, 0)], True, [None, None, 0]),
+        ([(1, 0), (0, 1)], False, [0, 0.5]),
+        ([(0, 1), (1, 1)], False, [None, None]),
+    ],
+)
+def test_a_request_is_doubted_where_the_label_of_its_review_differs(labels, asks, requests):
+    clauses = [Clause(i, i + 1, 0, *label) for i, label in enumerate(labels)]
+    expected = [c._replace(request=chance) for c, chance in zip(clauses, requests, strict=True)]
+    assert _reconciled(clauses, asks) == expected
 
 
 def test_shipped_weights_see_no_barred_or_development_sentence(data_dir, monkeypatch):
