@@ -79,6 +79,19 @@ def test_the_docs_match_the_committed_results(paper, maker):
     assert with_tables(page, maker.tables(read_results(ROOT / "results" / paper))) == page
 
 
+def test_a_weighted_result_that_names_no_pooling_is_not_taken_for_the_maximum(cli, tmp_path):
+    name, folder = "bert_weighted_laptop_1.json", tmp_path / "arde"
+    result = json.loads((ROOT / "results" / "arde" / name).read_text())
+    folder.mkdir()
+    released = {k: v for k, v in result.items() if k not in ("pooling", "arithmetic", "commit")}
+    (folder / name).write_text(json.dumps(released))
+    baselines = arde_tables.tables(read_results(folder))["baselines"]
+    assert f"| weighted, mean | 1 | {figure(result, 'normal'):.2f} |" in baselines
+    assert "| weighted, max | 0 | not run |" in baselines
+    pending = cli("reproduce", "arde", "--results", tmp_path, "--dry-run").out.split()
+    assert "bert_weighted-max_laptop_1" in pending
+
+
 def test_every_committed_result_says_what_made_it():
     results = [json.loads(path.read_text()) for path in (ROOT / "results").rglob("*.json")]
     assert results

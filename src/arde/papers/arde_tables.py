@@ -1,6 +1,6 @@
 """The ARDE paper's tables and figures, from our result files."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import product
 from statistics import mean
 from typing import Any
@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 
 from arde.core.debias import LAMBDA_GRID
-from arde.core.design import Strategy
 from arde.evaluation.plots import draw_attention, draw_curves, new_figure
 from arde.papers.cells import (
     NAMES,
     NOT_RUN,
+    by_strategy,
     figure,
     gain,
     markdown,
     matching,
     oracle_gain,
+    published_cell,
     signed,
     with_f1,
 )
@@ -27,12 +28,12 @@ from arde.papers.published import CHATGPT, published
 from arde.papers.results import WIDE_LAMBDAS, Result
 
 TESTS = {"normal": "normal", "implicit": "implicit", "arts": "ARTS"}
+_PUBLISHED = "{accuracy:.2f} ({macro_f1:.2f}) → {accuracy_after:.2f} ({macro_f1_after:.2f})"
 
 
 def tables(results: list[Result]) -> dict[str, str]:
     trained = [result for result in results if result["model"] in ENCODERS]
     return {
-        "mean-gains": _mean_gains(trained),
         **rule_tables(trained),
         "baselines": _baselines(trained),
         **{test: _by_cell(trained, test) for test in TESTS},
@@ -42,21 +43,19 @@ def tables(results: list[Result]) -> dict[str, str]:
 
 def _by_cell(results: list[Result], test: str) -> str:
     def rows() -> Iterator[list[object]]:
-        for domain, model, strategy in product(DOMAINS, ENCODERS, Strategy):
-            theirs = published(Paper.ARDE).get((model, strategy, domain, test))
-            template = (
-                "{accuracy:.2f} ({macro_f1:.2f}) → {accuracy_after:.2f} ({macro_f1_after:.2f})"
-            )
-            row: list[object] = [f"{domain.title()}, {NAMES[model]} {strategy}"]
-            row.append(template.format(**theirs) if theirs else "none")
-            if runs := matching(results, model=model, variant=strategy, domain=domain):
-                row.append(f"{with_f1(runs, test)} → {with_f1(runs, test, after=True)}")
-                row.append(signed([gain(run, test) for run in runs], spread=True))
-                row.append(signed([oracle_gain(run, test) for run in runs]))
-                row.append(", ".join(f"{run['lambda']:g}" for run in runs))
-            else:
-                row.append(NOT_RUN)
-            yield row
+        for domain, model in product(DOMAINS, ENCODERS):
+            for name, runs in by_strategy(matching(results, model=model, domain=domain)).items():
+                theirs = published(Paper.ARDE).get((model, name.partition(",")[0], domain, test))
+                row: list[object] = [f"{domain.title()}, {NAMES[model]} {name}"]
+                row.append(_PUBLISHED.format(**theirs) if theirs else "none")
+                if runs:
+                    row.append(f"{with_f1(runs, test)} → {with_f1(runs, test, after=True)}")
+                    row.append(signed([gain(run, test) for run in runs], spread=True))
+                    row.append(signed([oracle_gain(run, test) for run in runs]))
+                    row.append(", ".join(f"{run['lambda']:g}" for run in runs))
+                else:
+                    row.append(NOT_RUN)
+                yield row
 
     header = ("", "Published", "Ours", "Gain ± σ", "Oracle gain", "λ of each seed")
     return markdown(header, rows())
@@ -65,48 +64,24 @@ def _by_cell(results: list[Result], test: str) -> str:
 def _baselines(results: list[Result]) -> str:
     """Each cell that was run counts once, on our side and on theirs."""
 
-    def row(name: str, *models: str) -> list[object]:
-        cells = {
-            (model, strategy, domain): runs
-            for model, strategy, domain in product(models, Strategy, DOMAINS)
-            if (runs := matching(results, model=model, variant=strategy, domain=domain))
-        }
+    def row(name: str, own: list[Result]) -> list[object]:
+        cells = [
+            runs
+            for model, domain in product(BASE_SIZE, DOMAINS)
+            if (runs := matching(own, model=model, domain=domain))
+        ]
         if not cells:
             return [name, 0, NOT_RUN]
         row: list[object] = [name, len(cells)]
         for test in TESTS:
-            ours = mean(mean(figure(run, test) for run in runs) for runs in cells.values())
-            theirs = mean(published(Paper.ARDE)[*cell, test]["accuracy"] for cell in cells)
+            ours = mean(mean(figure(run, test) for run in runs) for runs in cells)
+            theirs = mean(published_cell(runs[0], test)["accuracy"] for runs in cells)
             row += [f"{ours:.2f}", f"{theirs:.2f}"]
         return row
 
-    rows = [*(row(NAMES[model], model) for model in BASE_SIZE), row("Both", *BASE_SIZE)]
     pairs = (cell for name in TESTS.values() for cell in (name, "published"))
+    rows = (row(name, own) for name, own in by_strategy(results).items())
     return markdown(["Accuracy before ARDE", "Cells", *pairs], rows)
-
-
-def _mean_gains(results: list[Result]) -> str:
-    def row(
-        name: str, strategies: Sequence[str] = tuple(Strategy), models: Sequence[str] = (*ENCODERS,)
-    ) -> list[object]:
-        runs = [run for run in results if run["variant"] in strategies and run["model"] in models]
-        cells: list[object] = [name, len(runs)]
-        for test in TESTS:
-            theirs = [
-                cell["accuracy_after"] - cell["accuracy"]
-                for (_, strategy, _, kind), cell in published(Paper.ARDE).items()
-                if strategy in strategies and kind == test
-            ]
-            ours, oracle = ([measure(run, test) for run in runs] for measure in (gain, oracle_gain))
-            cells.append(f"{signed(ours, spread=True)} / {signed(oracle)} / {signed(theirs)}")
-        return cells
-
-    header = ["", "Runs", *(f"{name}: ours ± σ / oracle / published" for name in TESTS.values())]
-    by_backbone = [
-        row("BERT and RoBERTa", models=BASE_SIZE),
-        row("MiniLM-L6", models=("minilm",)),
-    ]
-    return markdown(header, [*(row(s, [s]) for s in Strategy), *by_backbone, row("all")])
 
 
 def _language_models(results: list[Result]) -> str:

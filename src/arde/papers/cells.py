@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 from statistics import mean, stdev
 
 from arde.core.debias import LAMBDA_GRID
+from arde.core.design import DEFAULT_POOLING, Pooling, Strategy
+from arde.papers.grids import Paper
+from arde.papers.published import published
 from arde.papers.results import Result
 
 NOT_RUN = "not run"
@@ -21,6 +24,20 @@ NAMES = {
 
 def matching(results: Iterable[Result], **wanted: str) -> list[Result]:
     return [result for result in results if wanted.items() <= result.items()]
+
+
+def by_strategy(results: Sequence[Result]) -> dict[str, list[Result]]:
+    """Poolings are never averaged together. One that is not the default shows only if it ran."""
+    groups = {str(strategy): matching(results, variant=strategy) for strategy in Strategy}
+    weighted = groups.pop(Strategy.WEIGHTED)
+    for pooling in Pooling:
+        if (runs := matching(weighted, pooling=pooling)) or pooling is DEFAULT_POOLING:
+            groups[f"{Strategy.WEIGHTED}, {pooling}"] = runs
+    return groups
+
+
+def published_cell(run: Result, test: str) -> dict[str, float]:
+    return published(Paper.ARDE)[run["model"], run["variant"], run["domain"], test]
 
 
 def figure(result: Result, test: str, metric: str = "accuracy", lambda_: float = 0) -> float:

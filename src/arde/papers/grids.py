@@ -34,7 +34,9 @@ class Run:
 
     @property
     def name(self) -> str:
-        return f"{self.model}_{self.variant}_{self.domain}_{self.seed}"
+        """A weighted run names its pooling, so that a result with another does not pass for it."""
+        pooling = f"-{self.design.pooling}" if self.variant == Strategy.WEIGHTED else ""
+        return f"{self.model}_{self.variant}{pooling}_{self.domain}_{self.seed}"
 
     @property
     def design(self) -> Design:

@@ -6,15 +6,19 @@ import numpy as np
 
 from arde.core.design import Strategy
 from arde.core.types import Array
-from arde.papers.cells import NOT_RUN, gain, markdown, matching, oracle_gain, signed
-from arde.papers.grids import DOMAINS
+from arde.papers.cells import (
+    NOT_RUN,
+    by_strategy,
+    gain,
+    markdown,
+    oracle_gain,
+    published_cell,
+    signed,
+)
+from arde.papers.grids import BASE_SIZE, DOMAINS
 from arde.papers.results import Result
 
-RULES = {
-    "development": "Best on the development set",
-    "fixed": "Fixed at 0.5",
-    "enlarged": "Best on the enlarged development set",
-}
+RULES = {"development": "Plain", "fixed": "Fixed", "enlarged": "Enlarged"}
 _TESTS = ("normal", "implicit", "arts")
 _DRAWS = 2000
 
@@ -44,33 +48,47 @@ def _gains(runs: Sequence[Result], rule: str, test: str) -> list[float]:
     return [gain(run, test, rule) for run in runs]
 
 
-def _overall(runs: Sequence[Result]) -> str:
+def _rows(runs: Sequence[Result]) -> Iterator[list[object]]:
     def interval(rule: str, against: str) -> str:
-        return "{:+.2f} to {:+.2f}".format(*arts_interval(runs, rule, against)) if runs else NOT_RUN
+        return "{:+.2f} to {:+.2f}".format(*arts_interval(runs, rule, against))
 
-    def rows() -> Iterator[list[object]]:
-        for rule, name in RULES.items():
-            gains = (signed(_gains(runs, rule, test)) for test in _TESTS)
-            lead = "" if rule == "development" else interval(rule, "development")
-            worst = signed(sorted(_gains(runs, rule, "normal"))[:1])
-            yield [name, len(runs), *gains, interval(rule, "none"), lead, worst]
-        yield ["Oracle", len(runs), *(signed([oracle_gain(r, t) for r in runs]) for t in _TESTS)]
+    def theirs(test: str) -> list[float]:
+        cells = (published_cell(run, test) for run in runs)
+        return [cell["accuracy_after"] - cell["accuracy"] for cell in cells]
 
-    intervals = "Its interval", "Its lead over the first rule"
-    header = "λ", "Runs", "Normal", "Implicit", "ARTS", *intervals, "Worst run on normal"
-    return markdown(header, rows())
+    for rule, name in RULES.items():
+        gains = (signed(_gains(runs, rule, test)) for test in _TESTS)
+        lead = "" if rule == "development" else interval(rule, "development")
+        worst = signed(sorted(_gains(runs, rule, "normal"))[:1])
+        yield [name, *gains, interval(rule, "none"), lead, worst]
+    yield ["Oracle", *(signed([oracle_gain(run, test) for run in runs]) for test in _TESTS)]
+    yield ["Published", *(signed(theirs(test)) for test in _TESTS)]
+
+
+def _overall(runs: Sequence[Result]) -> str:
+    """Weighted stands apart, as its gains would swamp the others'."""
+    groups = by_strategy(runs)
+    others = [run for strategy in Strategy for run in groups.pop(strategy, ())]
+    rows: list[list[object]] = []
+    for name, own in ({"paired, marked and averaged": others} | groups).items():
+        rows += [
+            [f"**{name}**: {len(own)} run{'s' * (len(own) != 1)}"],
+            *(_rows(own) if own else ()),
+        ]
+    intervals = "Its interval", "Its lead over the plain rule"
+    return markdown(("λ", "Normal", "Implicit", "ARTS", *intervals, "Worst run on normal"), rows)
 
 
 def _by_strategy(runs: Sequence[Result]) -> str:
-    def cell(strategy: str, rule: str) -> str:
-        own = matching(runs, variant=strategy)
+    def cell(own: Sequence[Result], rule: str) -> str:
         return " / ".join(signed(_gains(own, rule, test)) for test in _TESTS) if own else NOT_RUN
 
-    rows = ([strategy, *(cell(strategy, rule) for rule in RULES)] for strategy in Strategy)
+    groups = by_strategy(runs)
+    rows = ([name, *(cell(own, rule) for rule in RULES)] for name, own in groups.items())
     return markdown(("Normal / implicit / ARTS", *RULES.values()), rows)
 
 
 def rule_tables(results: Sequence[Result]) -> dict[str, str]:
-    """Return each rule's mean gain, over the runs that recorded all the rules."""
-    runs = [run for run in results if "rules" in run]
+    """Return each rule's mean gain, over the base-size runs that recorded all the rules."""
+    runs = [run for run in results if "rules" in run and run["model"] in BASE_SIZE]
     return {"rules": _overall(runs), "rules-by-strategy": _by_strategy(runs)}

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from arde.core.debias import LAMBDA_GRID
+from arde.core.design import Pooling, Strategy
 from arde.core.errors import ArdeError
 from arde.core.files import write_text
 from arde.evaluation.metrics import classification, robustness_score
@@ -66,5 +67,7 @@ def read_results(folder: Path) -> list[Result]:
             raise ArdeError(f"{path} is not a result file. Move it away, or rerun it.") from None
         if newer:
             raise ArdeError(f"{path} has the newer format {result['format']}. Upgrade arde.")
+        if result.get("variant") == Strategy.WEIGHTED:
+            result.setdefault("pooling", Pooling.MEAN)  # the only one when files named none
         results.append(result)
     return results
