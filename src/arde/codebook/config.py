@@ -31,7 +31,7 @@ class Config:
     parent_old_theme: float = 0.45
 
     # Naming.
-    name_chance: float = 0.6  # at which a name proves true of two thirds of a problem's findings
+    name_chance: float = 0.66  # at which a name proves true of two thirds of a problem's findings
     least_chance: float = 0.45  # for a group whose findings all say much the same
     tight: float = 0.75  # their least mean cosine
     thing_share: float = 0.6  # of the findings, that must mention what a modest name says

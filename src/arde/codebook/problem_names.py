@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arde.codebook.claims import Claims
 from arde.codebook.config import Config
 from arde.codebook.embeddings import Embeddings
 from arde.codebook.encoder import Vectors, unit
@@ -57,9 +58,11 @@ def true_names(
     for kind in ("faults", "broad") if in_english else ():
         candidates[:0] = islice(_bundled(kind, shares @ read.fault, vocabulary), _BUNDLED)
     chances, merits, everywhere = {}, {}, stems(" ".join(embeddings.subjects))
+    claims = Claims([phrase.text for phrase in phrases])
     for name, vector, cost in reversed(candidates):
         odds = _PER_COSINE * read.fault @ vector + _support(name, used, everywhere) + _AT_NONE
-        chances[name] = float(shares @ (1 / (1 + np.exp(-odds))))
+        possible = claims.allow(name) if in_english else 1
+        chances[name] = float(shares @ (possible / (1 + np.exp(-odds))))
         merits[name] = chances[name] - cost - _WORD_COST * len(name.split())
     return {name: chances[name] for name in sorted(merits, key=lambda n: (-merits[n], n))}
 
