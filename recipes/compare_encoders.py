@@ -21,6 +21,7 @@ from arde.core.files import write_text
 from arde.corpora.benchmarks import load_examples
 from arde.evaluation.scored import score_examples
 from arde.models.building import new_model
+from arde.papers.provenance import provenance
 from arde.text.passages import split_examples
 from arde.training.run import train_and_save
 
@@ -37,7 +38,7 @@ def trial(encoder):
     third = random.Random(1).sample(public + written, len(public + written) // 3)
     torch.manual_seed(SETTINGS.seed)
     model = new_model(Design(), encoder)
-    folder = Path("out/encoders", Path(encoder).name)
+    folder, made = Path("out/encoders", Path(encoder).name), provenance(model)
     record = train_and_save(model, third, dev, replace(SETTINGS, epochs=1), folder, {}).training
     scorer = arde.load(folder, threads=torch.get_num_threads()).scorer
     accuracy = {"open data": record["development"]["onnx_accuracy"]}
@@ -45,7 +46,7 @@ def trial(encoder):
         examples = split_examples(load_examples(f"{domain}:full-train"))
         accuracy[domain] = round(score_examples(scorer, examples).accuracy(0), 4)
     span_f1 = record["history"][-1]["span_f1"]
-    return {"accuracy": accuracy, "span_f1": span_f1, "precision": record["precision"]}
+    return made | {"accuracy": accuracy, "span_f1": span_f1, "precision": record["precision"]}
 
 
 def main(encoders):

@@ -19,6 +19,7 @@ from arde.codebook.theme_names import commonest_thing
 from arde.core.types import Array
 from arde.text.quotes import excerpt
 
+_OTHER_COMPLAINTS = "other complaints about "
 _BUNDLED, _WORDINGS = 25, 12  # candidates of each kind
 _MAX_WORDS, _MAX_CHARS = 8, 70
 _ARTICLE = re.compile(r"^(?:the|this|my|your|our|their|an?)\s+", re.IGNORECASE)
@@ -72,7 +73,11 @@ def modest_name(
 ) -> str | None:
     """Return a name that says only what the phrases are about, if enough of them name one thing."""
     thing, share = commonest_thing(phrases, weights, set(subjects), or_word=True)
-    return f"other complaints about {thing}" if share >= config.thing_share else None
+    return f"{_OTHER_COMPLAINTS}{thing}" if share >= config.thing_share else None
+
+
+def as_request(name: str) -> str:
+    return name.replace(_OTHER_COMPLAINTS, "other requests about ")
 
 
 def _bundled(kind: str, centre: Array, vocabulary: Set[str]) -> Iterator[_Candidate]:

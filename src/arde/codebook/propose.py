@@ -22,6 +22,7 @@ from arde.codebook.entries import OTHER, Entry, Problem, Theme
 from arde.codebook.find_problems import Group, ProblemFinder
 from arde.codebook.find_themes import theme_clusters, theme_examples
 from arde.codebook.names import stems
+from arde.codebook.problem_names import as_request
 from arde.codebook.segments import PRAISE, Phrase, phrase_of_text
 from arde.codebook.theme_matching import ThemeMatcher
 from arde.codebook.theme_names import commonest_thing, theme_names
@@ -119,6 +120,11 @@ class _Draft:
                 if not groups or not len(pool):
                     break
         self._give_themes(homeless)
+        taken = {problem.name for problem in book.problems.values()}
+        for problem in book.problems.values():
+            is_new = problem.round >= first_round
+            if is_new and problem.request and as_request(problem.name) not in taken:
+                problem.name = as_request(problem.name)
 
     def _give_themes(self, found: Sequence[tuple[Problem, Group]]) -> None:
         """Put each new problem under the theme that fits its findings, or under a new one."""
