@@ -8,7 +8,7 @@ from arde.codebook.config import DEFAULT
 from arde.codebook.embeddings import Embeddings
 from arde.codebook.encoder import english_encoder
 from arde.codebook.names import stems
-from arde.codebook.problem_names import true_names
+from arde.codebook.problem_names import as_request, true_names
 from arde.codebook.segments import Phrase
 
 
@@ -47,3 +47,8 @@ def test_mixed_complaints_about_a_thing_are_not_named_its_absence():
     )
     absent = [chance for name, chance in found.items() if name.startswith("no ")]
     assert absent and max(absent) <= 1 / 4
+
+
+def test_only_a_catch_all_name_changes_for_a_request():
+    assert as_request("other complaints about lifts") == "other requests about lifts"
+    assert as_request("no lift") == "no lift"
