@@ -44,11 +44,12 @@ class WordScorer(Scorer):
         spans = [found.span() for found in _THING.finditer(text)] if spans is None else spans
         opinions = [_OPINION.search(text, end) for _, end in spans]
         normal = np.reshape([_ROWS[self._label(text, found)] for found in opinions], (-1, 3))
+        praised = [span[0] for span, row in zip(spans, normal, strict=True) if row.argmax() == 0]
         clauses = [
             Clause(
                 a,
                 b,
-                0.7 * ("love" in text[a:b]),
+                0.9 if any(a <= start < b for start in praised) else 0.7 * ("love" in text[a:b]),
                 0.4 * ("crash" in text[a:b]),
                 0.9 * ("Please" in text[a:b]),
             )
