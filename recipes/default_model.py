@@ -45,11 +45,12 @@ def starting_model():
     return without_dropout(model)
 
 
-def main(output, progress=lambda done: None):
+def main(output):
     model, (train, dev) = starting_model(), findings_data()
-    train_and_record(model, train, dev[::2], SETTINGS, CHECKPOINT, FINDING_SOURCES, progress)
+    train_and_record(model, train, dev[::2], SETTINGS, CHECKPOINT, FINDING_SOURCES)
     save_model(model, output, dev)
     choose_thresholds(output)
+    CHECKPOINT.unlink()
 
 
 if __name__ == "__main__":
@@ -58,4 +59,3 @@ if __name__ == "__main__":
     logging.basicConfig(level=logging.WARNING, format="%(message)s")
     logging.getLogger("arde").setLevel(logging.INFO)
     main(**vars(parser.parse_args()))
-    CHECKPOINT.unlink()
