@@ -12,7 +12,7 @@ from arde.core.types import Array
 
 _NAMES_A_LACK = re.compile(r"^(?:no|not enough|too few|too little|limited)\b|\bmissing$")
 _SAYS_A_LACK = re.compile(
-    r"n[o'’]?t\b|\b(?:no\w*|never|without|lack\w*|miss\w*|gone|remov\w+|disappear\w*|unable|"
+    r"n['’]t\b|\b(?:(?:ca|wo|do|does|did|is|are|was|were|has|have|could)nt|cannot|no\w*|never|without|lack\w*|miss\w*|gone|remov\w+|disappear\w*|unable|"
     r"unavail\w+|absen\w+|offline|empty|out of|"
     r"enough|few\w*|little|only|more|limit\w+|short\w*|in(?:suffic|adeq)\w+|find|"
     r"add\w*|need\w*|wish|want|hope|please|pl[sz]|[cw]ould|should|bring|give|why|where)\b",
