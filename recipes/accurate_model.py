@@ -27,6 +27,7 @@ RANK = 24
 CHECKPOINT = Path("out/accurate.checkpoint")
 SETTINGS = replace(
     default_model.SETTINGS,
+    epochs=3,
     batch_size=32,
     learning_rate=6e-4,
     augmentation=replace(AUGMENTATION, typos=0.25),

@@ -18,7 +18,10 @@ class AdaptedLinear(nn.Module):
 
     def forward(self, states):
         rows = states.flatten(0, -2)
-        changed = torch.addmm(self.frozen(rows), rows @ self.down.T, self.up.T, alpha=SCALE)
+        if torch.is_autocast_enabled("cpu"):  # once, and not for each product
+            rows = rows.bfloat16()
+        changed = self.frozen(rows)
+        changed.addmm_(rows @ self.down.T, self.up.T.to(changed.dtype), alpha=SCALE)
         return changed.unflatten(0, states.shape[:-1])
 
 
