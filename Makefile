@@ -93,7 +93,6 @@ benchmark: .venv/dev
 	$(BIN)/python benchmarks/editing.py
 	$(BIN)/python benchmarks/themes.py fabsa
 	$(BIN)/python benchmarks/themes.py patients
-	$(BIN)/python benchmarks/insights.py
 	$(BIN)/python benchmarks/app.py
 
 $(BIN)/pip:

@@ -13,7 +13,7 @@ from statistics import median
 import arde
 from arde.catalog.names import model_folder
 from arde.corpora.benchmarks import load_examples
-from arde.scorers.onnx import usable_cores
+from arde.scorers.session import equal_lengths, usable_cores
 
 ROUNDS = 5
 PIPELINE, SINGLE, BARE = "Whole pipeline", "The same on one thread", "The bare ONNX session"
@@ -66,7 +66,9 @@ def piping(nlp, texts):
 
 
 def bare_session(scorer, texts):
-    feeds = [scorer.feed(scorer.inputs.bare(text)) for text in texts]
+    bare = list(map(scorer.inputs.bare, texts))
+    calls = equal_lengths(enumerate(len(tokens.ids) for tokens in bare), scorer.call_tokens)
+    feeds = [scorer.feed(*(bare[place] for place in call)) for call in calls]
 
     def run():
         with ThreadPoolExecutor(usable_cores()) as pool:

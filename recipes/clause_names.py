@@ -5,7 +5,6 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from distillation import Teacher
 from fault_data import written_trades
 from labelled_clauses import labelled_clauses
 
@@ -50,8 +49,8 @@ def main():
     broad = [name for name in _lines("broad-faults.txt") if name not in faults]
     words = sorted(english_words())[::20]
     texts = sorted({*words, *broad, *faults, *chain(*faults.values(), *headings.values())})
-    outputs = Teacher.map(lambda text: graph.run(phrase_of_text(text)), texts)
-    topic, fault = ({t: own[i] for t, own in zip(texts, outputs, strict=True)} for i in (0, 1))
+    outputs = graph.run(list(map(phrase_of_text, texts)))
+    topic, fault = (dict(zip(texts, own, strict=True)) for own in outputs[:2])
 
     def centre(vectors, own):
         return unit(np.sum([vectors[text] for text in own], axis=0))

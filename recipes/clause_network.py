@@ -39,8 +39,10 @@ class FaultLayers(nn.Module):
         for layer in self.layers:
             states = layer(states, None if mask is None else mask[:, None, None, :])
         # The first token is left to the judgements, so that they do not bend the vector.
-        words = states[:, 1:] if mask is None else states[:, 1:] * mask[:, 1:, None]
-        return normalize(words.sum(dim=1), dim=-1), self.kinds(states[:, 0])
+        words = states[:, 1:]
+        weights = torch.ones_like(words[..., 0]) if mask is None else mask[:, 1:].to(words.dtype)
+        # ONNX Runtime would order a plain sum by the number of clauses in the call.
+        return normalize((weights[:, None] @ words)[:, 0], dim=-1), self.kinds(states[:, 0])
 
 
 class ClauseNetwork(TokenStates):

@@ -11,7 +11,7 @@ from remembering import remembering_scorer
 
 from arde.core.types import LABELS, Target, overlap
 from arde.scorers.base import Query
-from arde.scorers.onnx import usable_cores
+from arde.scorers.session import usable_cores
 from arde.text.tagging import judge
 
 TEACHER_SHARE = 0.5  # of the target for an aspect or a clause that has a label

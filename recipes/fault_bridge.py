@@ -6,9 +6,7 @@ network learns from is English. M-ABSA's translations teach it the differences t
 
 import random
 
-import numpy as np
 import torch
-from distillation import Teacher
 from fault_data import trades
 from parallel_sentences import LANGUAGES, read_lines
 from topic_bridge import save_maps
@@ -42,10 +40,7 @@ def pairs():
 
 
 def outputs(folder, texts):
-    graph, distinct = Graph(folder), list(dict.fromkeys(texts))
-    found = Teacher.map(lambda text: graph.run(phrase_of_text(text)), distinct)
-    by_text = dict(zip(distinct, found, strict=True))
-    return [torch.tensor(np.array(own)) for own in zip(*map(by_text.get, texts), strict=True)]
+    return list(map(torch.tensor, Graph(folder).run(list(map(phrase_of_text, texts)))))
 
 
 def fit(read, faults, judgements):

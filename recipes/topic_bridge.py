@@ -5,7 +5,6 @@ import random
 import numpy as np
 import onnx
 from clause_network import TokenStates
-from distillation import Teacher
 from multilingual_data import translations
 from multilingual_model import starting_model
 from student_data import shipped_teacher, taught_data
@@ -59,7 +58,7 @@ def encoded(paired):
     """Return the multilingual vectors, and the English ones."""
     graph = Graph(build_bridge())
     wanted = Embeddings(english_encoder(), threads=None).of([english for _, english in paired])
-    return np.array(Teacher.map(lambda pair: graph.run(pair[0])[0], paired)), wanted.topic
+    return graph.run([phrase for phrase, _ in paired])[0], wanted.topic
 
 
 def _power(centred, exponent):

@@ -119,7 +119,7 @@ def test_one_problem_gathers_its_reviews_from_every_language(multilingual, frenc
 
 def test_only_foreign_phrases_take_the_bridge(multilingual):
     def bridged(text):
-        ours, english = (e.encode(Phrase(text)) for e in (encoder_for(True), english_encoder()))
+        ours, english = (e.encode([Phrase(text)]) for e in (encoder_for(True), english_encoder()))
         return any((a != b).any() for a, b in zip(ours, english, strict=True))
 
     assert [code for code, (text, *_) in MIXED.items() if not bridged(text)] == ["en"]

@@ -3,12 +3,14 @@ from datetime import date
 import numpy as np
 import pytest
 from planted import CHARGED, CRASH, LATE, RUDE, review, rows_saying, studied
+from scipy.stats import hypergeom
 
 from arde import ArdeError
 from arde.insights.changes import find_steps
 from arde.insights.effects import estimate
 from arde.insights.groups import Groups
 from arde.insights.periods import UNDATED, Timeline
+from arde.insights.significance import p_values
 from arde.tables.dates import DateOrder
 
 RUNS = 100
@@ -163,3 +165,12 @@ def test_a_mistyped_year_is_left_out_of_the_trend(slip):
     timeline = Timeline([slip, *(f"2026-{month:02}-15" for month in range(1, 13))], "date", None)
     assert timeline.of_review.tolist() == [UNDATED, *range(12)]
     assert slip[:4] in timeline.notes[0]
+
+
+@pytest.mark.parametrize(("all_hits", "total"), [(3, 12), (40, 50), (9000, 200_000)])
+def test_p_values_are_twice_the_nearer_tail_of_fishers_test(all_hits, total):
+    sizes = np.array([1, total // 3, total // 3, total - 1])
+    hits = np.minimum([1, all_hits // 4, all_hits // 3 + 1, all_hits], sizes)
+    tails = hypergeom(total, all_hits, sizes)
+    expected = 2 * np.minimum(tails.cdf(hits), tails.sf(hits - 1))
+    assert p_values(hits, sizes, all_hits, total) == pytest.approx(expected, rel=1e-6, abs=1e-300)

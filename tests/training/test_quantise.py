@@ -4,7 +4,7 @@ from onnx import TensorProto, helper
 
 from arde.graphs.nodes import PARAMETER, RUNTIME_DOMAIN
 from arde.graphs.quantise import Precision, with_weights
-from arde.scorers.onnx import open_session
+from arde.scorers.session import open_session
 
 
 def linear_layer():

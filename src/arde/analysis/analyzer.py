@@ -1,6 +1,6 @@
 """Text in, `Document` out: passages, then the scorer, then ARDE."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,7 +13,7 @@ from arde.core.debias import decide
 from arde.core.errors import ArdeError, shorten
 from arde.core.limits import MAX_REVIEW_CHARS
 from arde.core.types import LABELS, Array, Aspect, Clause, Document, Opinion, Span
-from arde.scorers.base import Query, Scorer, Scores
+from arde.scorers.base import Answers, Query, Scorer, Scores
 from arde.text.clauses import rule_clauses
 from arde.text.cleaning import clean
 from arde.text.language import language_of
@@ -47,6 +47,12 @@ class _Plan:
     queries: list[Query]
     owners: list[list[Span]] | None  # for each query's spans, the requested span that it serves
     not_mentioned: list[str]
+
+
+class _Answered(NamedTuple):
+    plan: _Plan
+    scores: list[Scores]
+    readings: list[_Reading]
 
 
 class Analyzer:
@@ -105,6 +111,17 @@ class Analyzer:
 
     def run_jobs(self, jobs: Iterable[Job]) -> Iterator[Document | ArdeError]:
         """Yield each job's document, or its error, so that one bad text does not stop the rest."""
+        waiting: deque[list[_Plan | ArdeError]] = deque()
+
+        def batches() -> Iterator[list[Query]]:
+            for plans in self._batches(jobs):
+                waiting.append(plans)
+                yield [query for plan in plans if isinstance(plan, _Plan) for query in plan.queries]
+
+        for answers in self.scorer.score_batches(batches()):
+            yield from self._documents(waiting.popleft(), answers)
+
+    def _batches(self, jobs: Iterable[Job]) -> Iterator[list[_Plan | ArdeError]]:
         plans: list[_Plan | ArdeError] = []
         size, chars = 1, 0
         for text, requests in jobs:
@@ -114,10 +131,10 @@ class Analyzer:
                 plans.append(error)
             chars += len(text) if isinstance(text, str) else 0
             if len(plans) >= size or chars >= _BATCH_CHARS:
-                yield from self._answer(plans)
+                yield plans
                 # Batches start small, so that the first results come at once.
                 plans, size, chars = [], min(2 * size, _BATCH_TEXTS), 0
-        yield from self._answer(plans)
+        yield plans
 
     def _plan(self, text: object, requests: list[Request] | None) -> _Plan:
         if not isinstance(text, str):
@@ -150,24 +167,33 @@ class Analyzer:
         owners = [[span for _, span in pairs] for pairs in asked.values()]
         return _Plan(text, cleaned, list(asked), queries, owners, not_mentioned)
 
-    def _answer(self, plans: Sequence[_Plan | ArdeError]) -> Iterator[Document | ArdeError]:
-        queries = [query for plan in plans if isinstance(plan, _Plan) for query in plan.queries]
-        answers = iter(self.scorer.score(queries) if queries else ())
-        for plan in plans:
-            if isinstance(plan, ArdeError):
-                yield plan
-                continue
-            own = [next(answers) for _ in plan.queries]
-            scores = [answer for answer in own if isinstance(answer, Scores)]
-            if len(scores) < len(own):
-                yield next(answer for answer in own if isinstance(answer, ArdeError))
-                continue
-            yield self._document(plan, scores)
+    def _documents(
+        self, plans: Sequence[_Plan | ArdeError], answers: Answers
+    ) -> Iterator[Document | ArdeError]:
+        left = iter(answers)
+        read = [plan if isinstance(plan, ArdeError) else _read(plan, left) for plan in plans]
+        verdicts = self._verdicts(
+            [reading for own in read if isinstance(own, _Answered) for reading in own.readings]
+        )
+        for own in read:
+            if isinstance(own, ArdeError):
+                yield own
+            else:
+                aspects = [_aspect(own.plan.text, r, *next(verdicts)) for r in own.readings]
+                yield self._document(own.plan, own.scores, aspects)
 
-    def _document(self, plan: _Plan, scores: list[Scores]) -> Document:
+    def _verdicts(self, readings: Sequence[_Reading]) -> Iterator[tuple[int, float]]:
+        """Return each reading's label and confidence."""
+        if not readings:
+            return iter(())
+        normal = np.array([reading.normal for reading in readings])
+        labels = decide(normal, np.array([reading.context for reading in readings]), self.lambda_)
+        chances = normal[np.arange(len(labels)), labels]
+        confidences = self._calibration(chances) if self._calibration else chances
+        return zip(labels.tolist(), confidences.tolist(), strict=True)
+
+    def _document(self, plan: _Plan, scores: list[Scores], aspects: list[Aspect]) -> Document:
         everything = plan.owners is None
-        readings = _found(plan, scores) if everything else _requested(plan, scores)
-        aspects = [self._aspect(plan.text, reading) for reading in readings]
         findings = find(plan.text, aspects, list(_clauses(plan, scores)), unnamed=everything)
         if self.coder:
             findings = self.coder.coded(findings, plan.cleaned)
@@ -182,20 +208,30 @@ class Analyzer:
             readable=not language or not self.languages or language in self.languages,
         )
 
-    def _aspect(self, text: str, reading: _Reading) -> Aspect:
-        (start, end), normal, context, opinions = reading
-        label = int(decide(normal, context, self.lambda_))
-        confidence = self._calibration(normal[label]) if self._calibration else normal[label]
-        return Aspect(
-            term=text[start:end],
-            start=start,
-            end=end,
-            sentiment=LABELS[label],
-            confidence=float(confidence),
-            normal=dict(zip(LABELS, normal.tolist(), strict=True)),
-            context=dict(zip(LABELS, context.tolist(), strict=True)),
-            opinions=[Opinion(text[a:b], a, b) for a, b in opinions],
-        )
+
+def _read(plan: _Plan, answers: Iterator[Scores | ArdeError]) -> _Answered | ArdeError:
+    """Take a plan's answers, and return its readings or the first error among them."""
+    own = [next(answers) for _ in plan.queries]
+    scores = [answer for answer in own if isinstance(answer, Scores)]
+    if len(scores) < len(own):
+        return next(answer for answer in own if isinstance(answer, ArdeError))
+    return _Answered(
+        plan, scores, list((_found if plan.owners is None else _requested)(plan, scores))
+    )
+
+
+def _aspect(text: str, reading: _Reading, label: int, confidence: float) -> Aspect:
+    (start, end), normal, context, opinions = reading
+    return Aspect(
+        term=text[start:end],
+        start=start,
+        end=end,
+        sentiment=LABELS[label],
+        confidence=confidence,
+        normal=dict(zip(LABELS, normal.tolist(), strict=True)),
+        context=dict(zip(LABELS, context.tolist(), strict=True)),
+        opinions=[Opinion(text[a:b], a, b) for a, b in opinions],
+    )
 
 
 def _clauses(plan: _Plan, scores: list[Scores]) -> Iterator[Clause]:

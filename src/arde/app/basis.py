@@ -3,35 +3,25 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
-from pathlib import Path
 
-import arde
 from arde.analysis.run import name_files
 from arde.app.api import Layout
 from arde.app.corrections import ProjectRecords, Sentiments, correct_feedback
-from arde.app.packing import pack, unpack
 from arde.app.state import State
 from arde.app.store import Store, StoredFile, text_key
-from arde.app.vectors import KeptVectors, encoder_checksum
+from arde.app.vectors import KeptVectors
 from arde.app.view import Latest, View
 from arde.codebook.book import Codebook
 from arde.codebook.decisions import Decisions
 from arde.codebook.reassign import Assigner, Matches, matching_key
-from arde.core.files import digest, sha256
 from arde.insights.feedback import Feedback, read_feedback
 from arde.insights.people import find_people, rows_of
 from arde.insights.settings import Settings
 from arde.tables.dates import DateOrder
 from arde.tables.scale import NO_SCALE
 from arde.tables.table import FILE_COLUMN
-
-
-@cache
-def program_key() -> str:
-    """Return a checksum of the code and the encoder, on which every cached figure depends."""
-    sources = sorted(Path(arde.__file__).parent.rglob("*.py"))
-    return digest([encoder_checksum(), *map(sha256, sources)])
+from arde.workflow.packing import pack, unpack
+from arde.workflow.study_cache import program_key
 
 
 def is_current(store: Store) -> bool:

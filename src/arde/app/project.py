@@ -10,7 +10,7 @@ import msgspec
 
 from arde.app import api
 from arde.app.applying import Editor
-from arde.app.basis import Basis, is_current, program_key
+from arde.app.basis import Basis, is_current
 from arde.app.edits import Edit
 from arde.app.refusals import RefusedError, for_screen
 from arde.app.runner import Runner
@@ -27,6 +27,7 @@ from arde.insights.coder import coder_summary
 from arde.report.content import report_content
 from arde.workflow.progress import Monitor
 from arde.workflow.stages import proposal
+from arde.workflow.study_cache import program_key
 
 
 class Project:

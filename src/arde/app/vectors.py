@@ -1,27 +1,17 @@
 """The vectors that a project keeps, so that no clause is encoded twice."""
 
 import threading
-from functools import cache
 
-from arde.app.packing import pack, unpack
 from arde.app.store import Store
-from arde.codebook import bridge, names
 from arde.codebook.book import Codebook
 from arde.codebook.embeddings import Embeddings
 from arde.codebook.segments import Phrase
-from arde.core.files import digest, sha256
-from arde.core.types import Array
+from arde.core.files import digest
 from arde.insights.feedback import Feedback
 from arde.workflow.stages import embeddings_for
+from arde.workflow.study_cache import BLOCK, encoder_checksum, packed_vectors, restore_vectors
 
 _NAME = "vectors"
-_BLOCK = 2048  # vectors in one value
-
-
-@cache
-def encoder_checksum() -> str:
-    folders = names.FOLDER, bridge.PACKAGED
-    return digest([sha256(path) for folder in folders for path in sorted(folder.iterdir())])
 
 
 class KeptVectors:
@@ -39,22 +29,20 @@ class KeptVectors:
                 embeddings = embeddings_for(self._feedback, self._book)
                 blocks = self._store.cached(_NAME, _key(embeddings))[::-1]
                 while blocks:  # each is freed as it is read
-                    embeddings.restore(*unpack(blocks.pop(), tuple[list[Phrase], Array]))
+                    restore_vectors(embeddings, blocks.pop())
                 self._saved, self._embeddings = len(embeddings.phrases()), embeddings
             return self._embeddings
 
     def save(self, whole_blocks: bool = False) -> None:
         """Store those that are new."""
         new = self._embeddings.phrases()[self._saved :] if self._embeddings else []
-        if len(new) >= _BLOCK or not whole_blocks:
+        if len(new) >= BLOCK or not whole_blocks:
             self.write(new)
             self._saved += len(new)
 
     def write(self, phrases: list[Phrase]) -> None:
-        for start in range(0, len(phrases), _BLOCK):
-            embeddings, block = self.embeddings(), phrases[start : start + _BLOCK]
-            value = pack((block, embeddings.stored(block)))
-            self._store.cache(_NAME, _key(embeddings), value, append=True)
+        for value in packed_vectors(self.embeddings(), phrases) if phrases else ():
+            self._store.cache(_NAME, _key(self.embeddings()), value, append=True)
 
 
 def _key(embeddings: Embeddings) -> str:

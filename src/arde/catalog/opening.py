@@ -77,7 +77,8 @@ def open_folder(
 ) -> Scorer:
     import onnxruntime
 
-    from arde.scorers.onnx import CUDA, OnnxScorer, open_session
+    from arde.scorers.onnx import OnnxScorer
+    from arde.scorers.session import CUDA, open_session
 
     if device == "cuda" and CUDA not in onnxruntime.get_available_providers():
         raise ArdeError(

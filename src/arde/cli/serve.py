@@ -51,7 +51,7 @@ def serve(
     require_extra("serve", "arde serve")
     import uvicorn
 
-    from arde.scorers.onnx import usable_cores
+    from arde.scorers.session import usable_cores
     from arde.server.app import create_app
     from arde.server.hosts import host_name
     from arde.server.protocol import BoundedProtocol

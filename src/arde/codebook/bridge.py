@@ -5,12 +5,15 @@ encoder would give a translation. A phrase whose words look English does not tak
 """
 
 import shutil
+from collections.abc import Sequence
 from functools import cache
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from arde.codebook.encoder import (
+    WIDTH,
     Encoder,
     Graph,
     Vectors,
@@ -57,8 +60,8 @@ def build_bridge() -> Path:
 
 
 def affine(vectors: Array, matrix: Array) -> Array:
-    """The matrix's last row is its bias."""
-    return np.asarray(vectors @ matrix[:-1] + matrix[-1])
+    """The matrix's last row is its bias. BLAS would order a row's sums by the number of rows."""
+    return np.asarray(np.einsum("pi,io->po", vectors, matrix[:-1]) + matrix[-1])
 
 
 class BridgedEncoder:
@@ -67,11 +70,18 @@ class BridgedEncoder:
         with np.load(PACKAGED / MAPS) as maps:
             self._maps = {name: maps[name].astype(np.float32) for name in maps}
 
-    def encode(self, phrase: Phrase) -> Vectors:
-        if not is_foreign(phrase.text):
-            return english_encoder().encode(phrase)
-        [read], maps = self._foreign.run(phrase), self._maps
-        hidden = np.append(read, np.maximum(affine(read, maps["hidden"]), 0))
+    def encode(self, phrases: Sequence[Phrase]) -> Vectors:
+        foreign = np.array([is_foreign(phrase.text) for phrase in phrases])
+        found = Vectors(*(np.empty((len(phrases), n), np.float32) for n in (WIDTH, WIDTH, 3)))
+        for chosen, encode in ((foreign, self._bridged), (~foreign, english_encoder().encode)):
+            if chosen.any():
+                for whole, part in zip(found, encode(list(compress(phrases, chosen))), strict=True):
+                    whole[chosen] = part
+        return found
+
+    def _bridged(self, phrases: Sequence[Phrase]) -> Vectors:
+        [read], maps = self._foreign.run(phrases), self._maps
+        hidden = np.hstack([read, np.maximum(affine(read, maps["hidden"]), 0)])
         return Vectors(
             topic=unit(affine(read, maps["topic"])),
             fault=toward_known_faults(unit(affine(hidden, maps["fault"]))),

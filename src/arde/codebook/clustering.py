@@ -1,6 +1,7 @@
 """Grouping unit vectors, and choosing a few to stand for each group."""
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from arde.codebook.encoder import unit
 from arde.core.types import Array
@@ -28,7 +29,8 @@ def broad_clusters(vectors: Array, weights: Array, most: int) -> list[Array]:
 
     distinct = len(np.unique(vectors.round(3), axis=0))
     count = min(most, distinct, round(2 * distinct**0.5))
-    means = KMeans(count, n_init=_STARTS, random_state=0).fit(vectors, sample_weight=weights)
+    with threadpool_limits(1):  # the caller's limit may date from before this import
+        means = KMeans(count, n_init=_STARTS, random_state=0).fit(vectors, sample_weight=weights)
     clusters = members_of(means.labels_)
     # Findings will be placed by cosine, under which a diffuse cluster no longer takes all strays.
     for _ in range(_REFINEMENTS):

@@ -8,10 +8,10 @@ import numpy as np
 from arde.codebook.encoder import WIDTH, Encoder, Vectors
 from arde.codebook.segments import Phrase, phrase_of_text, without_words
 from arde.core.types import Array, Progress
-from arde.scorers.onnx import usable_cores
+from arde.scorers.session import usable_cores
 
-_STEP = 256  # phrases between two reports of progress
-_LEAST_SHARED = 16  # fewer are not worth a second thread
+_STEP = 256  # phrases that a worker takes at a time
+_LEAST_SHARED = 32  # fewer are not worth a second thread
 
 
 class Embeddings:
@@ -25,14 +25,21 @@ class Embeddings:
 
     def add(self, phrases: Iterable[Phrase], progress: Progress | None = None) -> None:
         new = [phrase for phrase in dict.fromkeys(phrases) if phrase not in self._rows]
-        workers = min(self._threads or usable_cores(), len(new) // _LEAST_SHARED)
-        with ThreadPoolExecutor(max(1, workers)) as pool:
-            for start in range(0, len(new), _STEP):
-                part = new[start : start + _STEP]
-                rows = (pool.map if workers > 1 else map)(self._encode, part)
-                self.restore(part, list(rows))
+        if not new:
+            return
+        new.sort(key=lambda phrase: (len(phrase.text), phrase))  # so that many can share a call
+        workers = 1 if len(new) < _LEAST_SHARED else self._threads or usable_cores()
+        size = min(_STEP, -(-len(new) // workers))
+        parts = [new[start : start + size] for start in range(0, len(new), size)]
+        pool = ThreadPoolExecutor(workers)
+        try:
+            encoded = (pool.map if workers > 1 else map)(self._encode, parts)
+            for done, (part, rows) in enumerate(zip(parts, encoded, strict=True), 1):
+                self.restore(part, rows)
                 if progress:
-                    progress((start + len(part)) / len(new))
+                    progress(done / len(parts))
+        finally:
+            pool.shutdown(cancel_futures=True)
 
     def phrases(self) -> list[Phrase]:
         """Return those that have a vector, in the order in which they got it."""
@@ -49,15 +56,20 @@ class Embeddings:
     def add_texts(self, texts: Iterable[str]) -> None:
         self.add(map(phrase_of_text, texts))
 
-    def _encode(self, phrase: Phrase) -> Array:
-        return np.concatenate(self.encoder.encode(without_words(phrase, self.subjects))).astype(
-            np.float16
-        )
+    def _encode(self, phrases: Sequence[Phrase]) -> Array:
+        shown = [without_words(phrase, self.subjects) for phrase in phrases]
+        return np.hstack(self.encoder.encode(shown)).astype(np.float16)
 
     def of(self, phrases: Sequence[Phrase]) -> Vectors:
         self.add(phrases)
         rows = np.array([self._rows[phrase] for phrase in phrases], dtype=np.float32)
         return Vectors(*np.split(rows.reshape(-1, 2 * WIDTH + 3), [WIDTH, 2 * WIDTH], axis=1))
+
+    def judged(self, phrases: Sequence[Phrase]) -> Vectors:
+        """Return only the judgements, which for a whole file take far less memory."""
+        self.add(phrases)
+        rows = np.array([self._rows[phrase][2 * WIDTH :] for phrase in phrases], dtype=np.float32)
+        return Vectors(np.empty(0), np.empty(0), rows.reshape(-1, 3))
 
     def of_texts(self, texts: Iterable[str]) -> Vectors:
         return self.of([phrase_of_text(text) for text in texts])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -52,13 +52,14 @@ class ProblemFinder:
     vocabulary: Set[str]
     embeddings: Embeddings
     config: Config
+    _chances: dict[bytes, dict[str, float]] = field(default_factory=dict)  # of names, by members
 
     def groups(self, pool: Array) -> list[Group]:
         """Return the groups among these segments. Each has the members that `assign` would give.
 
         A group with no true name says only what it is about, or else is split into tighter ones.
         """
-        stated = self.embeddings.of(self.corpus.phrases(pool)).states_fault
+        stated = self.embeddings.judged(self.corpus.phrases(pool)).states_fault
         clear = self.corpus.sample(pool[stated >= self.config.states_fault], _MAX_CLUSTERED)
         candidates = []
         for group in self._named(pool, self._candidates(clear, 0), modest=False):
@@ -149,7 +150,11 @@ class ProblemFinder:
         """Return the true names of these segments. With `modest`, settle for less if none is."""
         sample, config = self.corpus.sample(members, _MAX_NAMED), self.config
         phrases, weights = self.corpus.phrases(sample), self.corpus.weights[sample]
-        found = true_names(phrases, weights, self.vocabulary, self.embeddings, config)
+        if (key := sample.tobytes()) not in self._chances:  # most groups recur in the next pass
+            self._chances[key] = true_names(
+                phrases, weights, self.vocabulary, self.embeddings, config
+            )
+        found = self._chances[key]
         names = [name for name, chance in found.items() if chance >= config.name_chance]
         if names or not modest:
             return names

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -40,13 +40,25 @@ def predicates() -> frozenset[str]:
     return frozenset(s for s, count in said.items() if count >= max(2, _PREDICATE_SHARE * uses[s]))
 
 
+@cache
+def things_named(kind: str) -> list[set[str]]:
+    """Return for each bundled name the stems that say what it is about."""
+    return [stems(name) - predicates() for name in bundled_names(kind).texts]
+
+
 def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+(?:['-][^\W_]+)*", text)
 
 
 def stems(text: str) -> set[str]:
     """Return the beginnings of a text's words, less those such as "the" and "not"."""
+    return {stem for stem in map(_stem, words_of(text.lower())) if stem is not None}
+
+
+@lru_cache(1 << 15)
+def _stem(word: str) -> str | None:
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-    words = (word for word in words_of(text.lower()) if word not in ENGLISH_STOP_WORDS)
-    return {fold_word(word).replace("-", "")[:_STEM] for word in words if not word.endswith("n't")}
+    if word in ENGLISH_STOP_WORDS or word.endswith("n't"):
+        return None
+    return fold_word(word).replace("-", "")[:_STEM]

@@ -13,7 +13,7 @@ from arde.codebook.config import Config
 from arde.codebook.embeddings import Embeddings
 from arde.codebook.encoder import Vectors, unit
 from arde.codebook.english import is_foreign, is_known
-from arde.codebook.names import bundled_names, predicates, stems, words_of
+from arde.codebook.names import bundled_names, predicates, stems, things_named, words_of
 from arde.codebook.segments import Phrase
 from arde.codebook.theme_names import commonest_thing
 from arde.core.types import Array
@@ -21,6 +21,7 @@ from arde.text.quotes import excerpt
 
 _OTHER_COMPLAINTS = "other complaints about "
 _BUNDLED, _WORDINGS = 25, 12  # candidates of each kind
+_NEAREST = 200  # bundled names, of which many speak of another trade
 _MAX_WORDS, _MAX_CHARS = 8, 70
 _ARTICLE = re.compile(r"^(?:the|this|my|your|our|their|an?)\s+", re.IGNORECASE)
 _DANGLING = re.compile(r"\s(?:at|to|on|from|by|with|for|of)$")  # where personal data was masked
@@ -81,9 +82,11 @@ def as_request(name: str) -> str:
 
 
 def _bundled(kind: str, centre: Array, vocabulary: Set[str]) -> Iterator[_Candidate]:
-    names = bundled_names(kind)
-    for index in np.argsort(-(names.vectors @ centre), kind="stable")[: 8 * _BUNDLED]:
-        if stems(names.texts[index]) - predicates() <= vocabulary:
+    names, things = bundled_names(kind), things_named(kind)
+    distances = -(names.vectors @ centre)
+    near = np.sort(np.argpartition(distances, _NEAREST)[:_NEAREST])
+    for index in near[np.argsort(distances[near], kind="stable")]:
+        if things[index] <= vocabulary:
             yield _Candidate(names.texts[index], names.vectors[index], 0)
 
 

@@ -81,7 +81,7 @@ class _Draft:
         # What good topics leave over is mostly odds and ends.
         cohesion = config.theme_cohesion if book.themes else -1
         round_ = _next_round(book.themes.values())
-        is_verdict = self.embeddings.of(corpus.phrases(left)).is_general >= config.general
+        is_verdict = self.embeddings.judged(corpus.phrases(left)).is_general >= config.general
         for general, least in ((False, cohesion), (True, -1)):
             own = left[is_verdict == general]
             for members in theme_clusters(corpus, own, general, least, self.embeddings, config):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -43,10 +44,9 @@ class ThemeMatcher:
         themes: Sequence[Theme], options: Options, embeddings: Embeddings, config: Config
     ) -> "ThemeMatcher":
         listed = [{fold_term(clean(word)): word for word in theme.keywords} for theme in themes]
-        read = [
-            embeddings.of_texts([*words.values(), *theme.examples])
-            for theme, words in zip(themes, listed, strict=True)
-        ]
+        texts = [[*own.values(), *t.examples] for t, own in zip(themes, listed, strict=True)]
+        embeddings.add_texts(chain(*texts))  # together, they share calls and workers
+        read = list(map(embeddings.of_texts, texts))
         usual = config.join_own_theme if any(listed) else config.join_found_theme
         return ThemeMatcher(
             config=config,

@@ -2,9 +2,11 @@
 
 from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnx
+from numpy.typing import ArrayLike
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from arde.core.types import Array
@@ -15,6 +17,8 @@ from arde.graphs.nodes import PARAMETER, RUNTIME_DOMAIN, Producers, keep_needed
 _ROWS, _COLUMNS, _SCALE = ".rows", ".columns", ".scale"
 # Smaller matrices, such as the output heads, cost little and suffer most from rounding.
 _MIN_SIDE = 16
+# The first in which QuantizeLinear takes blocks. It changes none of the operators that are traced.
+_OPSET, _IR_VERSION = 21, 10
 
 
 class Precision(StrEnum):
@@ -44,6 +48,7 @@ class _Rewriter:
         self.weights = weights
         self.precision = precision
         self.stored: dict[str, Array] = {}
+        self.rounded: set[str] = set()
 
     def rewrite(self, node: NodeProto) -> list[NodeProto]:
         if node.op_type == "Gather" and self._is_large(node.input[0]):
@@ -83,34 +88,49 @@ class _Rewriter:
             self.weights[name], 64 if self.precision is Precision.INT8 else 127, self.at_random
         )
         self.stored |= {name + _COLUMNS: integers.T, name + _SCALE: scale}
-        outputs, inputs = integers.shape
-        if self.precision is Precision.INT8 and inputs <= outputs:
-            return [_int8_product(source, name, bias, out)]
-        multiply = _product_by_token if self.precision is Precision.INT8 else _float_product
+        multiply = self._int8_product if self.precision is Precision.INT8 else _float_product
         if not bias:
             return multiply(source, name, out)
         add = helper.make_node("Add", [f"{out}/product", bias], [out])
         return [*multiply(source, name, f"{out}/product"), add]
 
+    def _int8_product(self, source: str, name: str, out: str) -> list[NodeProto]:
+        """Each token has its own scale, so that no other token changes how it is rounded."""
+        after_gelu = self.producers.follow(source, "Gelu") is not None
+        width = self.weights[name].shape[1]
+        rounding = [] if source in self.rounded else _rounding(source, width, after_gelu)
+        self.rounded.add(source)
+        inputs = [f"{source}/uint8", name + _COLUMNS, f"{source}/unit", name + _SCALE]
+        product = helper.make_node(
+            "MatMulIntegerToFloat", [*inputs, f"{source}/zero"], [f"{out}/n"], domain=RUNTIME_DOMAIN
+        )
+        return [*rounding, product, helper.make_node("Mul", [f"{out}/n", f"{source}/step"], [out])]
 
-def _int8_product(source: str, name: str, bias: str | None, out: str) -> NodeProto:
-    inputs = [source, name + _COLUMNS, name + _SCALE, *(["", bias] if bias else [])]
-    return helper.make_node("DynamicQuantizeMatMul", inputs, [out], domain=RUNTIME_DOMAIN)
 
+def _rounding(source: str, width: int, after_gelu: bool) -> list[NodeProto]:
+    """Return the nodes that turn each token's values into bytes, and find its step."""
 
-def _product_by_token(source: str, name: str, out: str) -> list[NodeProto]:
-    """Each token gets its own scale, for the layers that narrow a feed-forward block again.
+    def node(kind: str, inputs: str, output: str, **attributes: Any) -> NodeProto:
+        names = [source if name == "source" else f"{source}/{name}" for name in inputs.split()]
+        return helper.make_node(kind, names, [f"{source}/{output}"], **attributes)
 
-    A few tokens have huge values there, and a shared scale would round all the others to nothing.
-    """
+    def constant(name: str, value: ArrayLike) -> NodeProto:
+        return node("Constant", "", name, value=numpy_helper.from_array(np.asarray(value)))
+
+    if after_gelu:  # never under -0.17, so with a peak of 1 or more, few bytes need be negative
+        zero, peak = 38, [node("ReduceMax", "source last", "top"), node("Max", "top unit", "peak")]
+    else:
+        zero, peak = 128, [node("Abs", "source", "size"), node("ReduceMax", "size last", "peak")]
     return [
-        helper.make_node("Constant", [], [f"{out}/axis"], value_ints=[-1]),
-        helper.make_node("Constant", [], [f"{out}/one"], value_float=1.0),
-        helper.make_node("ReduceMax", [source, f"{out}/axis"], [f"{out}/peak"]),
-        helper.make_node("Max", [f"{out}/peak", f"{out}/one"], [f"{out}/size"]),
-        helper.make_node("Div", [source, f"{out}/size"], [f"{out}/level"]),
-        _int8_product(f"{out}/level", name, None, f"{out}/small"),
-        helper.make_node("Mul", [f"{out}/small", f"{out}/size"], [out]),
+        constant("last", np.array([-1], np.int64)),
+        constant("steps", np.float32(255 - zero)),
+        constant("unit", np.float32(1)),
+        constant("zero", np.uint8(zero)),
+        *peak,
+        node("Div", "peak steps", "step"),
+        node("Shape", "step", "shape"),
+        node("Expand", "zero shape", "zeros"),
+        node("QuantizeLinear", "source step zeros", "uint8", axis=-1, block_size=width),
     ]
 
 
@@ -136,6 +156,8 @@ def with_weights(
     model = onnx.ModelProto()
     model.CopyFrom(traced)
     graph = model.graph
+    next(own for own in model.opset_import if not own.domain).version = _OPSET
+    model.ir_version = max(model.ir_version, _IR_VERSION)
     named = {PARAMETER + name: value for name, value in weights.items()}
     rewriter = _Rewriter(list(graph.node), named, precision, at_random)
     keep_needed(graph, [new for node in list(graph.node) for new in rewriter.rewrite(node)])

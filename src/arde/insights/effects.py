@@ -19,7 +19,7 @@ def estimate(
     `ratings` has NaN for a review with none. The intervals are wide enough to hold all at once
     for as many as `intervals` effects. Each stratum, such as a product, has its own usual rating.
     """
-    from scipy import sparse, stats
+    from scipy import sparse, special
 
     rated = ~np.isnan(ratings)
     values = ratings[rated]
@@ -51,7 +51,9 @@ def estimate(
         leverage = np.minimum(part.multiply(influence).sum(axis=1), 0.99)
         robust += (residuals[start : start + _CHUNK] / (1 - leverage)) ** 2 @ influence**2
     usual = np.diag(inverse) * (residuals @ residuals) / freedom
-    reach = np.sqrt(np.maximum(usual, robust)) * stats.t.isf(ALARM_RATE / 2 / intervals, freedom)
+    reach = np.sqrt(np.maximum(usual, robust)) * -special.stdtrit(
+        freedom, ALARM_RATE / 2 / intervals
+    )
     known = (separable > 0.999) & (np.minimum(counts, len(values) - counts) >= LEAST_REVIEWS)
     own = slice(len(complainers))
     return [

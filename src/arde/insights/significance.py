@@ -15,13 +15,26 @@ _LEAST_DEVIATIONS = 1.5  # a count that is nearer to its mean is not worth an ex
 _NEGLIGIBLE = 1e-30
 
 
+def _chances(hits: int, size: int, total: int) -> Array:
+    """Return the chance of each count from 0 to `hits` in a part of this size (hypergeometric)."""
+    from scipy.special import gammaln  # scipy.stats takes several times as long to import
+
+    counts = np.arange(hits + 1)
+    cells = np.array([counts, hits - counts, size - counts, total - hits - size + counts])
+    logs = -gammaln(cells + 1).sum(axis=0)  # infinite for a negative cell
+    odds = np.exp(logs - logs.max())
+    return np.asarray(odds / odds.sum())
+
+
+def _two_sided(chances: Array, seen: int) -> float:
+    return float(2 * min(chances[max(0, seen) :].sum(), chances[: max(0, seen + 1)].sum()))
+
+
 def p_values(hits: Array, size: Array, all_hits: int, total: int) -> Array:
     """Return Fisher's exact test of each part of the reviews against the rest, on both sides."""
-    from scipy.stats import hypergeom
-
-    as_many = hypergeom.sf(hits - 1, total, all_hits, size)
-    as_few = hypergeom.sf(size - hits - 1, total, total - all_hits, size)
-    return np.asarray(2 * np.minimum(as_many, as_few))
+    parts = np.broadcast(hits, size)
+    found = [_two_sided(_chances(all_hits, own, total), seen) for seen, own in parts]
+    return np.reshape(found, parts.shape)
 
 
 def is_unusual(hits: Array, size: Array, all_hits: int, total: int) -> Array:
@@ -61,8 +74,6 @@ class Strata(NamedTuple):
 
     def differ(self, level: float) -> bool:
         """Return the exact Mantel-Haenszel test's verdict. With one stratum, that is Fisher's."""
-        from scipy.stats import hypergeom
-
         hits_a, size_a, hits_b, size_b = (counts[self.weights > 0] for counts in self)
         hits, total, seen = hits_a + hits_b, size_a + size_b, hits_a.sum()
         rate = hits / total
@@ -70,10 +81,7 @@ class Strata(NamedTuple):
         if not variance or abs(seen - size_a @ rate) < _LEAST_DEVIATIONS * np.sqrt(variance):
             return False
         chances, least = np.ones(1), 0  # of each count on the first side, from the least
-        possible = np.concatenate([np.arange(most + 1) for most in hits])
-        logs = hypergeom.logpmf(possible, *np.repeat([total, hits, size_a], hits + 1, axis=1))
-        for own in np.split(np.exp(logs), np.cumsum(hits + 1)[:-1]):
+        for own in map(_chances, hits, size_a, total):
             likely = np.flatnonzero(own > _NEGLIGIBLE)
             chances, least = np.convolve(chances, own[likely]), least + likely[0]
-        counts = least + np.arange(len(chances))
-        return bool(2 * min(chances[counts >= seen].sum(), chances[counts <= seen].sum()) < level)
+        return _two_sided(chances, seen - least) < level

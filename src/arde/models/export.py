@@ -14,7 +14,7 @@ from arde.graphs.quantise import Precision, with_weights
 from arde.models.graph import sample_inputs, trace
 from arde.models.model import Model
 from arde.models.network import Network
-from arde.scorers.onnx import open_session
+from arde.scorers.session import open_session
 
 
 class Export:

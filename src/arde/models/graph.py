@@ -23,9 +23,9 @@ class _Single(nn.Module):
 
 
 def sample_inputs(network: Network, length: int) -> tuple[Tensor, Tensor]:
-    ids = torch.arange(length)[None] % 3 + 2
+    ids = (torch.arange(length) + torch.arange(length // 3)[:, None]) % 3 + 2
     if "spans" in network.graph_inputs:
-        return ids, torch.tensor([[0, length], *([i, i + 2] for i in range(length // 3))])
+        return ids[:1], torch.tensor([[0, length], *([i, i + 2] for i in range(length // 3))])
     return ids, torch.zeros_like(ids)
 
 
@@ -36,7 +36,8 @@ def trace(network: Network) -> onnx.ModelProto:
     """
     if isinstance(network, EncoderNetwork):
         network.encoder.set_attn_implementation("eager")
-    axes = {"ids": {1: "tokens"}, "type_ids": {1: "tokens"}, "spans": {0: "views"}}
+    shape = {1: "tokens"} if "spans" in network.graph_inputs else {0: "sentences", 1: "tokens"}
+    axes = {"ids": shape, "type_ids": shape, "spans": {0: "views"}}
     buffer = io.BytesIO()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the export is checked by its results instead

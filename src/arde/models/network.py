@@ -42,7 +42,7 @@ class Network(nn.Module, ABC):
 
     @abstractmethod
     def single(self, ids: Tensor, other: Tensor) -> tuple[Tensor, ...]:
-        """The exported computation: one input of shape (1, T), with no padding."""
+        """The exported computation: inputs of one length, with no padding. With spans, only one."""
 
     @abstractmethod
     def attention(self, batch: Batch) -> Tensor | None:

@@ -105,4 +105,4 @@ class StatePoolingNetwork(TaggingNetwork):
     def single(self, ids: Tensor, other: Tensor) -> tuple[Tensor, ...]:
         states = self.states(ids, other, None)
         head = torch.cat([self.sentiment.weight.T, self.sentiment.bias[None]])
-        return (*self._heads(states), states, head[None])
+        return (*self._heads(states), states, head.expand(states.shape[0], -1, -1))

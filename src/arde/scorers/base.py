@@ -1,7 +1,7 @@
 """The one seam. How an aspect is hidden stays behind it; λ and the decision stay in front."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -37,6 +37,7 @@ class Scores:
 
 
 NO_SCORES = Scores.of([], np.empty((0, 3)), np.empty(3))
+Answers = Sequence[Scores | ArdeError]
 
 
 class Scorer(ABC):
@@ -45,8 +46,12 @@ class Scorer(ABC):
     window_bytes = WINDOW_BYTES
 
     @abstractmethod
-    def score(self, queries: Sequence[Query]) -> Sequence[Scores | ArdeError]:
+    def score(self, queries: Sequence[Query]) -> Answers:
         """One answer for each query. An error stands in for a query that alone has failed."""
+
+    def score_batches(self, batches: Iterable[Sequence[Query]]) -> Iterator[Answers]:
+        """Yield each batch's answers in turn. A scorer may take the next batch before it does."""
+        return (self.score(queries) if queries else () for queries in batches)
 
 
 def window_bytes(max_tokens: int) -> int:

@@ -1,12 +1,9 @@
 """Running a model folder with ONNX Runtime."""
 
-import io
-import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext, redirect_stdout
-from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
@@ -17,35 +14,21 @@ from arde.core.design import ContextView
 from arde.core.errors import ArdeError
 from arde.core.manifest import Manifest
 from arde.core.types import Array, Span
-from arde.scorers.base import NO_SCORES, Query, Scorer, Scores, window_bytes
+from arde.scorers.base import NO_SCORES, Answers, Query, Scorer, Scores, window_bytes
+from arde.scorers.session import CALL_TOKENS, equal_lengths, takes_several, usable_cores
 from arde.text.inputs import InputBuilder, Tokens, View
 from arde.text.tagging import decode_aspects, decode_clauses, decode_opinions
 
-CUDA = "CUDAExecutionProvider"
+_AHEAD_FROM = 200  # sentences in a batch; a source that gives fewer may be slow to give more
 
 
-def usable_cores() -> int:
-    """The cores this process may run on, within a container's CPU quota."""
-    from joblib import cpu_count  # slow to import, and one sentence needs no count
+class _Outputs(NamedTuple):
+    """One sentence's part of a call."""
 
-    return int(cpu_count())
-
-
-def open_session(model: str | bytes, device: str = "cpu") -> onnxruntime.InferenceSession:
-    # ORT_DISABLE_TELEMETRY does nothing on Windows, or once a program has started the library.
-    if os.environ.get("ORT_DISABLE_TELEMETRY") != "0":
-        onnxruntime.disable_telemetry_events()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 4  # failures arrive as exceptions
-    providers = [CUDA] * (device == "cuda") + ["CPUExecutionProvider"]
-    # A fallback would announce itself on standard output, among the results.
-    with redirect_stdout(io.StringIO()) if device == "cuda" else nullcontext():
-        session = onnxruntime.InferenceSession(
-            model, options, providers=providers, enable_fallback=False
-        )
-    session.disable_fallback()  # ONNX Runtime 1.20 ignores the keyword
-    return session
+    logits: Array
+    tags: Array  # probabilities
+    links: Array
+    more: list[Array]
 
 
 def _others(own: Span, found: Sequence[Span], logits: Array) -> Array:
@@ -62,11 +45,7 @@ def _from_states(view: View, states: Array, head: Array) -> Array:
 
 
 class OnnxScorer(Scorer):
-    """One sentence a call, on as many single-threaded workers as there are cores.
-
-    Dynamic int8 takes its scale from the whole input, so batching would let a sentence's
-    neighbours change its result.
-    """
+    """Sentences of one length share a call, on as many single-threaded workers as cores."""
 
     def __init__(
         self,
@@ -83,54 +62,98 @@ class OnnxScorer(Scorer):
         self.sees_aspect = manifest.design.sees_aspect
         self.window_bytes = window_bytes(manifest.max_tokens)
         self._takes_types = any(given.name == "type_ids" for given in self.session.get_inputs())
+        self.call_tokens = CALL_TOKENS if takes_several(session) else 1
 
     @cached_property
     def threads(self) -> int:
         return self._threads or usable_cores()
 
-    def score(self, queries: Sequence[Query]) -> list[Scores | ArdeError]:
+    def score(self, queries: Sequence[Query]) -> Answers:
         if len(queries) <= 1 or self.threads == 1:
-            return [self._try(query) for query in queries]
-        with ThreadPoolExecutor(self.threads) as pool:
-            return list(pool.map(self._try, queries))
+            return self._start(queries, map)()
+        [answers] = self.score_batches([queries])
+        return answers
 
-    def feed(self, tokens: Tokens) -> dict[str, Array]:
-        feed = {"ids": np.array([tokens.ids], dtype=np.int64)}
+    def score_batches(self, batches: Iterable[Sequence[Query]]) -> Iterator[Answers]:
+        """The workers go on to the next batch while the caller is busy with one's answers."""
+        pool, waiting = None, []
+        try:
+            for queries in batches:
+                if pool is None and len(queries) > 1 and self.threads > 1:
+                    pool = ThreadPoolExecutor(self.threads)
+                waiting.append(self._start(queries, pool.map if pool else map))
+                while len(waiting) > (pool is not None and len(queries) >= _AHEAD_FROM):
+                    yield waiting.pop(0)()
+            yield from (finish() for finish in waiting)
+        finally:
+            if pool:
+                pool.shutdown(cancel_futures=True)
+
+    def feed(self, *inputs: Tokens) -> dict[str, Array]:
+        feed = {"ids": np.array([tokens.ids for tokens in inputs], dtype=np.int64)}
         if self._takes_types:
-            feed["type_ids"] = np.array([tokens.type_ids], dtype=np.int64)
+            feed["type_ids"] = np.array([tokens.type_ids for tokens in inputs], dtype=np.int64)
         return feed
 
-    def _try(self, query: Query) -> Scores | ArdeError:
-        try:
-            bare = self.inputs.bare(query.text)
-            if self.manifest.design.strategy is None:
-                return self._score_by_span(query, bare)
-            return self._score_by_token(query, bare)
-        except ArdeError as error:
-            return error
+    def _start(
+        self, queries: Sequence[Query], each: Callable[..., Iterator[Answers]]
+    ) -> Callable[[], Answers]:
+        """Hand the calls to `each`, which is a kind of `map`. Return what collects the answers."""
+        bare: dict[int, Tokens] = {}
+        answers: dict[int, Scores | ArdeError] = {}
+        for place, query in enumerate(queries):
+            try:
+                bare[place] = self.inputs.bare(query.text)
+            except ArdeError as error:
+                answers[place] = error
+        lengths = ((place, len(tokens.ids)) for place, tokens in bare.items())
+        calls = list(equal_lengths(lengths, self.call_tokens))
+        results = each(self._answer, [[(queries[i], bare[i]) for i in call] for call in calls])
 
-    def _run(self, tokens: Tokens) -> list[Array]:
-        return [output[0] for output in self.session.run(None, self.feed(tokens))]
+        def finish() -> Answers:
+            for call, own in zip(calls, results, strict=True):
+                answers.update(zip(call, own, strict=True))
+            return [answers[place] for place in range(len(queries))]
 
-    def _score_by_token(self, query: Query, bare: Tokens) -> Scores:
-        text, spans = query
-        logits, tags, links, *more = self._run(bare)
+        return finish
+
+    def _answer(self, asked: Sequence[tuple[Query, Tokens]]) -> Answers:
+        if self.manifest.design.strategy is None:
+            return [self._score_by_span(query, bare) for query, bare in asked]
+        logits, tags, links, *more = self.run(*(bare for _, bare in asked))
+        tags, answers = softmax(tags), list[Scores | ArdeError]()
+        for row, (query, bare) in enumerate(asked):
+            own = _Outputs(logits[row], tags[row], links[row], [output[row] for output in more])
+            try:
+                answers.append(self._score_by_token(query, bare, own))
+            except ArdeError as error:
+                answers.append(error)
+        return answers
+
+    def run(self, *inputs: Tokens) -> list[Array]:
+        """Return the graph's outputs for inputs of one length."""
+        outputs: list[Array] = self.session.run(None, self.feed(*inputs))
+        return outputs
+
+    def _score_by_token(self, query: Query, bare: Tokens, outputs: _Outputs) -> Scores:
+        (text, spans), (logits, tags, links, more) = query, outputs
         thresholds = self.manifest.clause_thresholds
         clauses = thresholds and decode_clauses(text, bare, more[0], thresholds)
         subtract_others = self.manifest.context is ContextView.OTHERS
         found = self._find(text, bare, tags) if spans is None or subtract_others else []
         spans = found if spans is None else spans
         if not spans:
-            return replace(NO_SCORES, clauses=clauses)
+            return Scores([], NO_SCORES.normal, NO_SCORES.context, [], clauses)
         views = [self.inputs.normal(text, bare, span) for span in spans]
         if self.manifest.design.pools_states:
             pooled = [_from_states(view, *more[-2:]) for view in views]
         else:
             pooled = [
-                v.pooling @ (logits if v.tokens is bare else self._run(v.tokens)[0]) for v in views
+                v.pooling @ (logits if v.tokens is bare else self.run(v.tokens)[0][0])
+                for v in views
             ]
         both = softmax(np.array([self.inputs.context(bare).pooling @ logits, *pooled]))
-        context = np.tile(both[0], (len(spans), 1))
+        context = both[:1].repeat(len(spans), axis=0)
         if subtract_others:
             ranges = [bare.covering(span) for span in found]
             context = softmax(np.array([_others(view.span, ranges, logits) for view in views]))
@@ -139,7 +162,7 @@ class OnnxScorer(Scorer):
 
     def _find(self, text: str, bare: Tokens, tags: Array) -> list[Span]:
         assert self.manifest.extraction_threshold is not None
-        return decode_aspects(text, bare, softmax(tags), self.manifest.extraction_threshold)
+        return decode_aspects(text, bare, tags, self.manifest.extraction_threshold)
 
     def _opinions(self, text: str, view: View, links: Array) -> list[Span]:
         if not self.manifest.finds_opinions:

@@ -3,8 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -59,28 +57,42 @@ def encode_clause_starts(tokens: Tokens, clauses: Iterable[Clause]) -> Array:
 def judge(tokens: Tokens, logits: Array, span: Span) -> Array:
     """Return a span's three chances. Odds are summed, so one sure token speaks for its clause."""
     odds = np.exp(logits[slice(*tokens.covering(span)), JUDGEMENTS], dtype=np.float64).sum(axis=0)
-    return np.asarray(odds / (1 + odds))
+    return np.array(list(map(_chance, odds)))
+
+
+def _chance(odds: float) -> float:
+    return odds / (1 + odds)
 
 
 def decode_clauses(
     text: str, tokens: Tokens, logits: Array, thresholds: Sequence[float]
 ) -> list[Clause]:
     """Return a sentence's clauses from (tokens, 4) logits. A chance under its threshold is 0."""
-    starts = (logits[:, CLAUSE_START] > 0).tolist()
-    cuts = (start for token, (start, _) in words(text, tokens) if starts[token])
-    clauses = []
-    for span in cut_at(text, cuts):
-        chances = zip(judge(tokens, logits, span).tolist(), thresholds, strict=True)
-        clauses.append(Clause(*span, *(chance * (chance > least) for chance, least in chances)))
+    starts = _word_starts(text, tokens, logits[:, CLAUSE_START] > 0)
+    odds, clauses = np.exp(logits[:, JUDGEMENTS], dtype=np.float64).T.tolist(), []
+    for span in cut_at(text, (tokens.offsets[token][0] for token in starts)):
+        own = slice(*tokens.covering(span))
+        chances = zip((_chance(sum(kind[own])) for kind in odds), thresholds, strict=True)
+        praise, complaint, request = (chance * (chance > least) for chance, least in chances)
+        clauses.append(Clause(*span, praise, complaint, request))
     return clauses
 
 
-@lru_cache(maxsize=64)  # decoding a sentence asks several times
 def words(text: str, tokens: Tokens) -> list[tuple[int, Span]]:
     """Return each word's first token and character span."""
+    starts = _word_starts(text, tokens, np.ones(len(tokens.ids), dtype=bool))
+    ends = (tokens.offsets[token - 1][1] for token in (*starts[1:], tokens.content[1]))
+    return [(a, (tokens.offsets[a][0], end)) for a, end in zip(starts, ends, strict=True)]
+
+
+def _word_starts(text: str, tokens: Tokens, chosen: Array) -> list[int]:
+    """Return those of the chosen tokens that start a word."""
     first, stop = tokens.content
-    edges = [first, *(i for i in range(first + 1, stop) if _starts_word(text, tokens, i)), stop]
-    return [(a, (tokens.offsets[a][0], tokens.offsets[b - 1][1])) for a, b in pairwise(edges)]
+    return [
+        token
+        for token in chosen.nonzero()[0].tolist()
+        if token == first or (first < token < stop and _starts_word(text, tokens, token))
+    ]
 
 
 def _starts_word(text: str, tokens: Tokens, index: int) -> bool:
@@ -93,17 +105,18 @@ def _starts_word(text: str, tokens: Tokens, index: int) -> bool:
 
 def _runs(text: str, tokens: Tokens, scores: Array, floor: float, begins: Array) -> list[_Run]:
     """Runs of whole words whose first token scores above `floor`; `begins` starts a new run."""
-    chosen = (scores > floor).tolist()
-    if not any(chosen):
-        return []
     runs: list[_Run] = []
-    open_run = False
-    for token, (start, end) in words(text, tokens):
-        if chosen[token] and open_run and not begins[token]:
+    after = None  # the token that follows the last run
+    for token in _word_starts(text, tokens, scores > floor):
+        stop = token + 1
+        while stop < tokens.content[1] and not _starts_word(text, tokens, stop):
+            stop += 1
+        start, end = tokens.offsets[token][0], tokens.offsets[stop - 1][1]
+        if token == after and not begins[token]:
             runs[-1] = _Run((runs[-1].span[0], end), max(runs[-1].peak, scores[token]))
-        elif chosen[token]:
+        else:
             runs.append(_Run((start, end), scores[token]))
-        open_run = chosen[token]
+        after = stop
     tidied = (_Run(_tidy(text, *span), peak) for span, peak in runs)
     return [run for run in tidied if any(map(str.isalnum, text[slice(*run.span)]))]
 
