@@ -1,23 +1,25 @@
-"""Train the bundled model from its published encoder: `make model`."""
+"""Train the bundled model from its published encoder, on labels and then from `accurate`."""
 
 import argparse
 import logging
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import torch
 from clause_thresholds import choose_thresholds
 from emoji_words import add_emoji
 from open_data import AUGMENTATION, FINDING_SOURCES, findings_data
+from student_data import STUDENT_SOURCES, taught_data
 
 from arde.catalog.names import DEFAULT_MODEL, model_folder
 from arde.core.design import Design
-from arde.models.building import new_model
-from arde.training.run import train_and_record
-from arde.training.saving import save_model
+from arde.models.building import new_model, open_model
+from arde.training.run import train_and_save
 from arde.training.settings import Recipe, Settings
 
 ENCODER, REVISION = "intfloat/e5-small-v2", "ffb93f3bd4047442299a41ebb6fa998a38507c52"
-CHECKPOINT = Path("out/default.checkpoint")
+UNTAUGHT = Path("out/default-untaught")
 SETTINGS = Settings(
     recipe=Recipe.ROBUST,
     epochs=4,
@@ -27,6 +29,13 @@ SETTINGS = Settings(
     tagging=True,
     keep_last=True,
     augmentation=AUGMENTATION,
+)
+# The teacher reads clean text, so slips teach the student to answer as if there were none.
+TAUGHT_SETTINGS = replace(
+    SETTINGS,
+    epochs=3,
+    learning_rate=1.3e-4,
+    augmentation=replace(AUGMENTATION, joined=0.45, reversed=0.5, typos=0.45),
 )
 
 
@@ -45,12 +54,23 @@ def starting_model():
     return without_dropout(model)
 
 
-def main(output):
+def learn_from_labels(output):
     model, (train, dev) = starting_model(), findings_data()
-    train_and_record(model, train, dev[::2], SETTINGS, CHECKPOINT, FINDING_SOURCES)
-    save_model(model, output, dev)
+    train_and_save(model, train, dev, SETTINGS, output, FINDING_SOURCES)
+
+
+def learn_from_teacher(start, train, dev, output, progress=lambda done: None):
+    model = without_dropout(open_model(start))
+    sources = STUDENT_SOURCES | {"start": f"{SETTINGS.epochs} epochs on the labels"}
+    train_and_save(model, train, dev, TAUGHT_SETTINGS, output, sources, progress)
     choose_thresholds(output)
-    CHECKPOINT.unlink()
+
+
+def main(output):
+    if not UNTAUGHT.exists():
+        learn_from_labels(UNTAUGHT)
+    learn_from_teacher(UNTAUGHT, *taught_data(), output)
+    shutil.rmtree(UNTAUGHT)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 import random
 import re
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -11,11 +10,11 @@ from remembering import remembering_scorer
 
 from arde.core.types import LABELS, Target, overlap
 from arde.scorers.base import Query
-from arde.scorers.session import usable_cores
 from arde.text.tagging import judge
 
 TEACHER_SHARE = 0.5  # of the target for an aspect or a clause that has a label
 _MIN_MENTIONS = 3
+_AT_ONCE = 4000  # sentences
 
 
 def aspect_words(examples):
@@ -41,6 +40,17 @@ def _plain_mentions(text, targets, words):
     return [Target(start=start, end=end, sentiment=None, tagged=False) for start, end in chosen]
 
 
+def _with_found(example, found):
+    """Yield the teacher's aspects with any label that they overlap, and then the other labels."""
+    for (start, end), opinions in zip(found.spans, found.opinions, strict=True):
+        said = {t.sentiment for t in example.labelled if overlap(t.span, (start, end))}
+        sentiment = said.pop() if len(said) == 1 else None
+        yield Target(start=start, end=end, sentiment=sentiment, opinions=tuple(opinions) or None)
+    for target in example.labelled:
+        if not any(overlap(target.span, span) for span in found.spans):
+            yield replace(target, tagged=bool(target.tagged))
+
+
 def _mixed(belief, label):
     return belief if label is None else TEACHER_SHARE * belief + (1 - TEACHER_SHARE) * label
 
@@ -58,15 +68,20 @@ class Teacher:
     """Softens the labels that an example has, and supplies those that it lacks."""
 
     def __init__(self, folder, words):
-        self.scorer, self.words = remembering_scorer(folder, threads=1), words
+        self.scorer, self.words = remembering_scorer(folder), words
 
-    @staticmethod
-    def map(function, items):
-        with ThreadPoolExecutor(usable_cores()) as pool:
-            return list(pool.map(function, items))
+    def read(self, texts):
+        """Read texts together, which is faster, and forget all others."""
+        self.scorer.session.seen.clear()
+        self.scorer.score([Query(text, ()) for text in texts])
 
     def label(self, examples):
-        return self.map(self.label_one, examples)
+        taught = []
+        for start in range(0, len(examples), _AT_ONCE):
+            part = examples[start : start + _AT_ONCE]
+            self.read(example.text for example in part)
+            taught += map(self.label_one, part)
+        return taught
 
     def with_opinions(self, example):
         """Return the example with softer labels for its aspects, and their opinion words."""
@@ -86,19 +101,16 @@ class Teacher:
         return replace(example, targets=tuple(targets), clauses=tuple(clauses), exhaustive=True)
 
     def _targets(self, example, found):
-        targets = [
-            Target(start=start, end=end, sentiment=None, opinions=tuple(opinions) or None)
-            for (start, end), opinions in zip(found.spans, found.opinions, strict=True)
-        ]
-        targets = list(example.targets) if example.exhaustive else targets
+        targets = list(example.targets if example.exhaustive else _with_found(example, found))
         targets += _plain_mentions(example.text, targets, self.words)
         [scores] = self.scorer.score([Query(example.text, [target.span for target in targets])])
         for target, belief in zip(targets, scores.normal, strict=True):
-            yield _taught(target, belief, example.exhaustive and target.tagged is not False)
+            marked = example.exhaustive and target.tagged is not False
+            yield _taught(target, belief, marked or target.sentiment is not None)
 
     def _softened_clauses(self, example):
         tokens = self.scorer.inputs.bare(example.text)
-        [logits] = self.scorer.session.run(None, self.scorer.feed(tokens))[-1]
+        [logits] = self.scorer.run(tokens)[-1]
         for clause in example.clauses:
             beliefs = judge(tokens, logits, clause.span).tolist()
             praise, complaint, request = map(_mixed, beliefs, clause.chances)

@@ -8,9 +8,8 @@ import default_model
 import torch
 from clause_thresholds import choose_thresholds
 from default_model import without_dropout
-from open_data import findings_data
 from pruning import imitate, pruned
-from student_data import STUDENT_SOURCES, taught_data, with_mix
+from student_data import STUDENT_SOURCES, taught_data
 
 from arde.catalog.names import DEFAULT_MODEL, FAST_MODEL, model_folder
 from arde.models.building import open_model
@@ -18,7 +17,7 @@ from arde.training.augment import augment
 from arde.training.run import train_and_save
 
 LAYERS, FEED_FORWARD = (0, 4, 8, 11), 1024
-SETTINGS = replace(default_model.SETTINGS, epochs=4, batch_size=32, learning_rate=3e-4)
+SETTINGS = replace(default_model.TAUGHT_SETTINGS, epochs=4, batch_size=32, learning_rate=3e-4)
 
 
 def imitation(train, progress=lambda done, loss: None):
@@ -38,8 +37,7 @@ def learn(student, train, dev, output, progress=lambda done: None):
 
 
 def main():
-    taught, dev = taught_data()
-    train = with_mix(taught, findings_data()[0])
+    train, dev = taught_data()
     learn(imitation(train), train, dev, model_folder(FAST_MODEL))
 
 

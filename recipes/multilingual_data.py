@@ -83,7 +83,8 @@ def translations(teacher, aligner):
     lines = _training_lines("en")
     usable = {e.text for e in apart_from_m_absa(allowed(map(as_example, lines)))}
     kept = [i for i, line in enumerate(lines) if line.text in usable and _fits(line)]
-    made = {"en": teacher.map(lambda i: _enriched(lines[i], teacher), kept)}
+    teacher.read(lines[i].text for i in kept)
+    made = {"en": [_enriched(lines[i], teacher) for i in kept]}
     sources = word_states(aligner, [example.text for example in made["en"]])
     for language in LANGUAGES[1:]:
         lines = _training_lines(language)

@@ -8,9 +8,8 @@ import torch
 from accurate_model import write_fitted
 from default_model import SETTINGS as STUDENT_SETTINGS
 from multilingual_data import apart_from_m_absa, other_languages, translations
-from open_data import findings_data
 from parallel_sentences import LANGUAGES
-from student_data import STUDENT_SOURCES, shipped_teacher, taught_data, with_mix
+from student_data import STUDENT_SOURCES, shipped_teacher, taught_data
 
 from arde.catalog.adapter import STEP, STEPS
 from arde.codebook.bridge import PUBLISHED
@@ -22,6 +21,7 @@ from arde.training.run import train_and_record
 
 CHECKPOINT = Path("out/multilingual.checkpoint")
 SETTINGS = replace(STUDENT_SETTINGS, epochs=5, patience=5, learning_rate=2e-4)
+ENGLISH_SHARE = 0.5
 _STEPS_A_DEVIATION = 3  # the rounding then has 1% of a change's variance, and it packs into 4 bits
 
 
@@ -40,7 +40,7 @@ def learn(model, english, translated, english_dev, progress=lambda done: None):
     dev += english_dev[::3]
     data = (*STUDENT_SOURCES["data"], "m-absa's translations", "written in ten languages, 90%")
     sources = STUDENT_SOURCES | {"data": data}
-    train += apart_from_m_absa(english)
+    train += [replace(e, share=e.share * ENGLISH_SHARE) for e in apart_from_m_absa(english)]
     train_and_record(model, train, dev, SETTINGS, CHECKPOINT, sources, progress)
     model.manifest = replace(model.manifest, languages=LANGUAGES)
     return dev
@@ -68,7 +68,7 @@ def write(model, dev, output):
 def main():
     model, (taught, english_dev) = starting_model(), taught_data()
     translated = translations(shipped_teacher(), model)
-    dev = learn(model, with_mix(taught, findings_data()[0]), translated, english_dev)
+    dev = learn(model, taught, translated, english_dev)
     write(model, dev, BUNDLED / MULTILINGUAL_MODEL)
     CHECKPOINT.unlink()
 

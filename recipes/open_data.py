@@ -123,6 +123,10 @@ def allowed(examples):
     return [example for example in examples if fingerprint(example.text) not in _measured()]
 
 
+def allowed_sentences(reviews):
+    return allowed(split_examples(allowed(reviews)))
+
+
 def _unmarked_open(example):
     """Leave open whether an unmarked clause complains, as the public sets miss many that do."""
     clauses = (c if any(c.chances) else c._replace(complaint=None) for c in example.clauses)
@@ -139,13 +143,9 @@ def _written_faults():
     ]
 
 
-def _sentences(reviews):
-    return allowed(split_examples(allowed(reviews)))
-
-
-def hard_sentences():
+def _hard_sentences():
     """Return the written reviews of the kinds that models get wrong most."""
-    return _sentences(read_reviews(REVIEWS / "hard") + read_reviews(REVIEWS / "stories"))
+    return allowed_sentences(read_reviews(REVIEWS / "hard") + read_reviews(REVIEWS / "stories"))
 
 
 @cache
@@ -153,10 +153,10 @@ def findings_data():
     """Return the whole mix, each text with its chance to be in an epoch, and development data."""
     public, written, dev = open_data()
     dmaste, mams = [e for e in public if e.clauses], [e for e in public if not e.clauses]
-    real = list(map(_judged_by_aspects, _sentences(labelled_reviews()[0])))
-    reviews = _sentences(written_reviews()[0])
-    stories = hard_sentences()
-    roast = without(_sentences(feedback_data.roast()[0]), real)
+    real = list(map(_judged_by_aspects, allowed_sentences(labelled_reviews()[0])))
+    reviews = allowed_sentences(written_reviews()[0])
+    stories = _hard_sentences()
+    roast = without(allowed_sentences(feedback_data.roast()[0]), real)
     praising = [e for e in feedback_data.patient_comments()[0] if e.clauses[0].praise]
     others = [
         *map(_unmarked_open, drawn(dmaste, 0.7) + drawn(roast, 0.1)),

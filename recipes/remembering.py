@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from arde.catalog.folder import read_manifest
 from arde.catalog.opening import open_folder
 
@@ -11,10 +13,12 @@ class RememberingSession:
         self.session, self.seen = session, {}
 
     def run(self, names, feed):
-        key = feed["ids"].tobytes()
-        if key not in self.seen:
-            self.seen[key] = self.session.run(names, feed)
-        return self.seen[key]
+        keys = [row.tobytes() for row in feed["ids"]]
+        if not all(key in self.seen for key in keys):
+            self.seen.update(
+                zip(keys, zip(*self.session.run(names, feed), strict=True), strict=True)
+            )
+        return list(map(np.array, zip(*map(self.seen.get, keys), strict=True)))
 
 
 def remembering_scorer(folder, threads=None):

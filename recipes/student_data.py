@@ -1,33 +1,31 @@
 """What the small models learn from: the mix, and unlabelled reviews, as `accurate` reads them."""
 
 import random
-from dataclasses import replace
 
 import feedback_data
 from distillation import Teacher, aspect_words
 from feedback_data import drawn
-from open_data import FINDING_SOURCES, allowed, hard_sentences, open_data, written_reviews
+from open_data import FINDING_SOURCES, allowed_sentences, findings_data, open_data
 from real_reviews import real_reviews
-from terse_reviews import terse_reviews
+from written_sentences import REVIEWS, read_reviews
 
 from arde.catalog.names import ACCURATE_MODEL, ModelName
 from arde.catalog.opening import read_or_build
 from arde.core.types import Example
-from arde.text.passages import split_examples
 from arde.training.splitting import without
 
 STUDENT_SOURCES = FINDING_SOURCES | {
     "data": (*FINDING_SOURCES["data"], "tsa-md", "dmaste-unlabelled"),
     "teacher": ACCURATE_MODEL,
 }
-MIX_SHARE = 0.4
+_TAUGHT_FROM = 0.5  # the teacher skips what few epochs draw
 _MAX_CHARS = 260
 
 
 def _sentences(texts):
     """Return the allowed sentences of some texts, each once, and with no labels."""
-    parts = split_examples(allowed(Example(text=text, targets=()) for text in texts))
-    unique = dict.fromkeys(e.text for e in allowed(parts) if len(e.text) <= _MAX_CHARS)
+    parts = allowed_sentences(Example(text=text, targets=()) for text in texts)
+    unique = dict.fromkeys(e.text for e in parts if len(e.text) <= _MAX_CHARS)
     return [Example(text=text, targets=(), exhaustive=False) for text in unique]
 
 
@@ -49,7 +47,7 @@ def unlabelled_sentences():
         (rated(500, 5), 800),
         ([example.text for example in feedback_data.roast()[0]], 4500),
         ([example.text for example in feedback_data.patient_comments()[0]], 2500),
-        (_some(real_reviews()["apps"], 2000), 2000),
+        (_some(real_reviews()["apps"], 4000), 5000),
         (feedback_data.many_domains(), 2200),
     ]
     return [e for texts, count in pools for e in _some(_sentences(texts), count)]
@@ -57,17 +55,11 @@ def unlabelled_sentences():
 
 def student_data():
     """Return what a teacher is to label, what needs none, and development data."""
-    public, written, dev = open_data()
-    dmaste, mams = [e for e in public if e.clauses], [e for e in public if not e.clauses]
-    reviews = allowed(split_examples(written_reviews()[0]))
-    asked = [
-        *drawn(unlabelled_sentences(), 0.8),
-        *drawn(_some(dmaste, 7000), 0.7),
-        *drawn(_some(mams, 2600), 0.7),
-        *drawn(_some(written, 2500), 0.7),
-    ]
-    terse = drawn(terse_reviews(written + reviews, 3000), 0.4)
-    return asked, [*drawn(reviews, 0.5), *hard_sentences(), *terse], dev
+    mix, dev = findings_data()
+    everyday = without(allowed_sentences(read_reviews(REVIEWS / "everyday")), dev)
+    asked = [e for e in mix if e.share >= _TAUGHT_FROM]
+    asked += [*everyday, *drawn(without(unlabelled_sentences(), mix), 0.8)]
+    return asked, [e for e in mix if e.share < _TAUGHT_FROM], dev
 
 
 def shipped_teacher():
@@ -80,8 +72,3 @@ def taught_data():
     """Return the training sentences, and the development ones."""
     asked, given, dev = student_data()
     return shipped_teacher().label(asked) + given, dev
-
-
-def with_mix(taught, mix):
-    """Add some of the labelled mix that the teacher has not read, for a model that is new to it."""
-    return taught + [replace(e, share=e.share * MIX_SHARE) for e in without(mix, taught)]

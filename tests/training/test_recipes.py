@@ -1,5 +1,7 @@
 """The code that makes the shipped weights."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -85,9 +87,8 @@ def test_a_request_is_doubted_where_the_label_of_its_review_differs(labels, asks
 
 def test_shipped_weights_see_no_barred_or_development_sentence(data_dir, monkeypatch):
     monkeypatch.setenv("ARDE_DATA", str(data_dir))
-    train, dev = findings_data()
-    asked, given, *_ = student_data()
-    trained = {fingerprint(e.text) for e in (*train, *asked, *given)}
+    asked, given, dev = student_data()
+    trained = {fingerprint(e.text) for e in (*findings_data()[0], *asked, *given)}
     assert len(trained) > 40_000
     measured = [*dev, *load_examples(*BARRED), *roast_test_texts(), *patient_comments()[1]]
     measured += [example for part in fabsa() for example in part]
@@ -115,6 +116,18 @@ def test_a_teacher_and_a_label_that_it_doubts_have_half_a_say_each(teacher):
     assert soup.sentiment == "negative"
     assert soup.soft == pytest.approx((0.5, 0, 0.5), abs=0.05)
     assert clause.chances == pytest.approx((0.5, 0.5, 0), abs=0.05)
+
+
+def test_a_teacher_keeps_the_labels_of_a_sentence_whose_aspects_are_not_all_marked(teacher):
+    given = parse("The [soup|-|delicious] was delicious, the view was great, it was [Monday|0].")
+    targets = tuple(replace(target, tagged=None, opinions=None) for target in given.targets)
+    [taught] = teacher.label([replace(given, targets=targets, exhaustive=False)])
+    read = [(taught.text[t.start : t.end], t.sentiment, t.tagged) for t in taught.targets]
+    assert read == [
+        ("soup", "negative", True),
+        ("view", "positive", True),
+        ("Monday", "neutral", False),
+    ]
 
 
 def test_a_plain_mention_is_taught_its_sentiment_and_is_not_marked(teacher, encoder):
