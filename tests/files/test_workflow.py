@@ -1,6 +1,8 @@
 """One job from files to results, with its progress, its cancelling, and each finding's codes."""
 
 import csv
+import weakref
+from dataclasses import replace
 
 import pytest
 
@@ -37,6 +39,20 @@ def test_a_job_tells_its_stages_and_codes_each_finding(source, nlp):
     [first] = study.answers.fix_first
     assert codes[:2] == [(first.theme, first.problem)] * 2
     assert (bool(codes[2][0]), codes[2][1]) == (True, "")
+
+
+def test_a_job_frees_its_own_model_before_it_opens_the_clause_encoder(source):
+    sessions, held = weakref.WeakSet(), {}
+
+    def open_model():
+        nlp = arde.load()
+        sessions.add(nlp.scorer.session)
+        return nlp
+
+    job = job_for(source, None)
+    job = replace(job, source=replace(job.source, open_model=open_model))
+    run_job(job, Monitor(lambda stage, *_: held.setdefault(stage, len(sessions))))
+    assert (held[Stage.ANALYSING], held[Stage.EMBEDDING]) == (1, 0)
 
 
 @pytest.mark.parametrize("when", [Stage.ANALYSING, Stage.EMBEDDING, Stage.GROUPING])

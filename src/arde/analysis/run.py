@@ -141,6 +141,7 @@ class Run:
             "options": [asdict(self.reading), self.requests, nlp.lambda_],
             UNCHECKED: _unchecked(nlp) if resumable else uuid4().hex,
         }
+        del nlp  # so that the caller can free the model before it is done with the journal
         journal, keep = Journal(output, identity, self.resume, self._begins_with), True
         try:
             yield journal

@@ -136,6 +136,7 @@ def _analyse(job: Job, analysis: Analysis, monitor: Monitor) -> Outcome:
                 if (job.summarise or job.coder) and journal is None:
                     kept.append(record)
                 monitor.tell(Stage.ANALYSING, inputs.share_read(), f"row {record.row:,}")
+            del nlp  # the clause encoder is as large, and can take its memory
             affordable = journal is None or count <= MOST_STUDIED
             studied = job.needs_study or (job.wants_study and affordable)
             study = _conclude(job, journal or kept, inputs, studied, monitor)
