@@ -59,7 +59,8 @@ def student_data():
     everyday = without(allowed_sentences(read_reviews(REVIEWS / "everyday")), dev)
     asked = [e for e in mix if e.share >= _TAUGHT_FROM]
     asked += [*everyday, *drawn(without(unlabelled_sentences(), mix), 0.8)]
-    return asked, [e for e in mix if e.share < _TAUGHT_FROM], dev
+    # The teacher never saw the everyday reviews, so they also come with their own labels alone.
+    return asked, [*(e for e in mix if e.share < _TAUGHT_FROM), *drawn(everyday, 0.7)], dev
 
 
 def shipped_teacher():
