@@ -212,12 +212,13 @@ def test_a_requested_aspect_keeps_its_sentiment_whatever_its_clause_holds():
     [
         ([(0.79, 0), (0, 0.6)], ["negative"]),
         ([(0.8, 0), (0, 0.6)], ["positive", "negative"]),
-        ([(0.6, 0), (0.9, 0), (0, 0.6)], ["positive", "positive", "negative"]),
+        ([(0.6, 0), (0.9, 0), (0, 0.9)], ["positive", "positive", "negative"]),
+        ([(0.6, 0), (0.9, 0), (0, 0.89)], ["positive", "positive"]),
         ([(0.6, 0), (0.9, 0), (0, 0.6), (0, 0.6)], ["positive", "negative", "negative"]),
         ([(0.6, 0), (0, 0)], ["positive"]),
     ],
 )
-def test_amid_as_many_complaints_only_sure_praise_counts(chances, expected):
+def test_an_outnumbered_opinion_counts_only_if_it_is_sure(chances, expected):
     clauses = [Clause(5 * i, 5 * i + 4, *pair, 0) for i, pair in enumerate(chances)]
     findings = find("some " * len(clauses), [], clauses, unnamed=True)
     assert [finding.sentiment for finding in findings] == expected

@@ -9,13 +9,14 @@ from arde.text.clauses import clause_of, touching
 # Least chances, chosen on development data.
 _CONTRARY = 0.6  # for an opinion whose clause holds the opposite one
 _AMID_COMPLAINTS = 0.8  # for praise, in a text that complains at least as often
+_AMID_PRAISE = 0.9  # for a complaint, in any other text
 
 
 def find(
     text: str, aspects: Sequence[Aspect], clauses: Sequence[Clause], unnamed: bool
 ) -> list[Finding]:
     """Return a finding for each aspect and, with `unnamed`, for each opinion that they leave."""
-    clauses = _without_doubtful_praise(clauses)
+    clauses = _without_doubtful(clauses)
     spans = [clause.span for clause in clauses]
     said: list[set[Sentiment]] = [set() for _ in clauses]
     named: list[list[int]] = [[] for _ in clauses]  # each clause's aspects, by index
@@ -71,13 +72,15 @@ def find(
     return sorted(findings, key=lambda finding: (finding.aspect or finding).start)
 
 
-def _without_doubtful_praise(clauses: Sequence[Clause]) -> Sequence[Clause]:
-    """The model reads each sentence alone, so a complaint's lead-up can look like praise."""
+def _without_doubtful(clauses: Sequence[Clause]) -> Sequence[Clause]:
+    """The model reads each sentence alone, so the lead-up to an opinion can seem its opposite."""
     if sum(bool(c.complaint) for c in clauses) < sum(bool(c.praise) for c in clauses):
-        return clauses
+        return [
+            c._replace(complaint=0.0) if 0 < (c.complaint or 0) < _AMID_PRAISE else c
+            for c in clauses
+        ]
     return [
-        clause._replace(praise=0.0) if 0 < (clause.praise or 0) < _AMID_COMPLAINTS else clause
-        for clause in clauses
+        c._replace(praise=0.0) if 0 < (c.praise or 0) < _AMID_COMPLAINTS else c for c in clauses
     ]
 
 
