@@ -23,7 +23,7 @@ from arde.training.run import train_and_record
 from arde.training.saving import save_model
 
 ENCODER, REVISION = "FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
-RANK = 24
+RANK, NEUTRAL_LOWERED = 24, 0.9
 CHECKPOINT = Path("out/accurate.checkpoint")
 SETTINGS = replace(
     default_model.SETTINGS,
@@ -56,6 +56,7 @@ def write_fitted(output, manifest, changed, dev):
 def main():
     model, (train, dev) = starting_model(), findings_data()
     train_and_record(model, train, dev[::2], SETTINGS, CHECKPOINT, FINDING_SOURCES)
+    default_model.lower_neutral(model, NEUTRAL_LOWERED)
     write_fitted(BUNDLED / ACCURATE_MODEL, model.manifest, changes(model.network), dev)
     CHECKPOINT.unlink()
 

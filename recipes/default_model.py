@@ -14,12 +14,15 @@ from student_data import STUDENT_SOURCES, taught_data
 
 from arde.catalog.names import DEFAULT_MODEL, model_folder
 from arde.core.design import Design
+from arde.core.types import LABELS, Sentiment
 from arde.models.building import new_model, open_model
-from arde.training.run import train_and_save
+from arde.training.run import train_and_record, train_and_save
+from arde.training.saving import save_model
 from arde.training.settings import Recipe, Settings
 
 ENCODER, REVISION = "intfloat/e5-small-v2", "ffb93f3bd4047442299a41ebb6fa998a38507c52"
-UNTAUGHT = Path("out/default-untaught")
+UNTAUGHT, CHECKPOINT = Path("out/default-untaught"), Path("out/default.checkpoint")
+NEUTRAL_LOWERED = 0.3
 SETTINGS = Settings(
     recipe=Recipe.ROBUST,
     epochs=4,
@@ -47,6 +50,13 @@ def without_dropout(model):
     return model
 
 
+@torch.no_grad()
+def lower_neutral(model, by):
+    """Lower neutral's logit. The mix holds far more plain mentions than reviews' labels do."""
+    model.network.sentiment.bias[LABELS.index(Sentiment.NEUTRAL)] -= by
+    model.manifest = replace(model.manifest, training=model.manifest.training | {"neutral": -by})
+
+
 def starting_model():
     torch.manual_seed(SETTINGS.seed)
     model = new_model(Design(), ENCODER, revision=REVISION)
@@ -59,17 +69,24 @@ def learn_from_labels(output):
     train_and_save(model, train, dev, SETTINGS, output, FINDING_SOURCES)
 
 
-def learn_from_teacher(start, train, dev, output, progress=lambda done: None):
-    model = without_dropout(open_model(start))
+def learn_from_teacher(model, train, dev, progress=lambda done: None):
     sources = STUDENT_SOURCES | {"start": f"{SETTINGS.epochs} epochs on the labels"}
-    train_and_save(model, train, dev, TAUGHT_SETTINGS, output, sources, progress)
+    train_and_record(model, train, dev[::2], TAUGHT_SETTINGS, CHECKPOINT, sources, progress)
+
+
+def write(model, dev, output):
+    lower_neutral(model, NEUTRAL_LOWERED)
+    save_model(model, output, dev)
     choose_thresholds(output)
 
 
 def main(output):
     if not UNTAUGHT.exists():
         learn_from_labels(UNTAUGHT)
-    learn_from_teacher(UNTAUGHT, *taught_data(), output)
+    model, (train, dev) = without_dropout(open_model(UNTAUGHT)), taught_data()
+    learn_from_teacher(model, train, dev)
+    write(model, dev, output)
+    CHECKPOINT.unlink()
     shutil.rmtree(UNTAUGHT)
 
 

@@ -3,10 +3,10 @@
 import logging
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import default_model
 import torch
-from clause_thresholds import choose_thresholds
 from default_model import without_dropout
 from pruning import imitate, pruned
 from student_data import STUDENT_SOURCES, taught_data
@@ -14,9 +14,10 @@ from student_data import STUDENT_SOURCES, taught_data
 from arde.catalog.names import DEFAULT_MODEL, FAST_MODEL, model_folder
 from arde.models.building import open_model
 from arde.training.augment import augment
-from arde.training.run import train_and_save
+from arde.training.run import train_and_record
 
 LAYERS, FEED_FORWARD = (0, 4, 8, 11), 1024
+CHECKPOINT = Path("out/fast.checkpoint")
 SETTINGS = replace(default_model.TAUGHT_SETTINGS, epochs=4, batch_size=32, learning_rate=3e-4)
 
 
@@ -30,15 +31,17 @@ def imitation(train, progress=lambda done, loss: None):
     return student
 
 
-def learn(student, train, dev, output, progress=lambda done: None):
+def learn(student, train, dev, progress=lambda done: None):
     sources = STUDENT_SOURCES | {"start": DEFAULT_MODEL, "layers": LAYERS}
-    train_and_save(student, train, dev, SETTINGS, output, sources, progress)
-    choose_thresholds(output)
+    train_and_record(student, train, dev[::2], SETTINGS, CHECKPOINT, sources, progress)
 
 
 def main():
     train, dev = taught_data()
-    learn(imitation(train), train, dev, model_folder(FAST_MODEL))
+    student = imitation(train)
+    learn(student, train, dev)
+    default_model.write(student, dev, model_folder(FAST_MODEL))
+    CHECKPOINT.unlink()
 
 
 if __name__ == "__main__":

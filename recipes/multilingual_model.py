@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 from accurate_model import write_fitted
-from default_model import SETTINGS as STUDENT_SETTINGS
+from default_model import NEUTRAL_LOWERED, TAUGHT_SETTINGS, lower_neutral
 from multilingual_data import apart_from_m_absa, other_languages, translations
 from parallel_sentences import LANGUAGES
 from student_data import STUDENT_SOURCES, shipped_teacher, taught_data
@@ -20,7 +20,7 @@ from arde.text.language import MULTILINGUAL_MODEL
 from arde.training.run import train_and_record
 
 CHECKPOINT = Path("out/multilingual.checkpoint")
-SETTINGS = replace(STUDENT_SETTINGS, epochs=5, patience=5, learning_rate=2e-4)
+SETTINGS = replace(TAUGHT_SETTINGS, epochs=5, patience=5, learning_rate=2e-4)
 ENGLISH_SHARE = 0.5
 _STEPS_A_DEVIATION = 3  # the rounding then has 1% of a change's variance, and it packs into 4 bits
 
@@ -61,6 +61,7 @@ def stepped_changes(network, start):
 
 
 def write(model, dev, output):
+    lower_neutral(model, NEUTRAL_LOWERED)
     changes = stepped_changes(model.network, starting_model().network)
     write_fitted(output, model.manifest, changes, dev)
 
