@@ -7,18 +7,10 @@ import pytest
 
 pytestmark = pytest.mark.weights
 
-# The model gets these wrong. They are strict, so one that is mended must leave the list.
-MISREAD = {"Exelent delivery."}
-
 
 def _cases(name):
     lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
     return [json.loads(line) for line in lines]
-
-
-def _expected(case):
-    misread = pytest.mark.xfail(case["text"] in MISREAD, reason="misread", strict=True)
-    return pytest.param(case, marks=misread, id=case["text"])
 
 
 @pytest.mark.parametrize("case", _cases("cases.jsonl"), ids=lambda case: case["name"])
@@ -31,22 +23,14 @@ def test_case(nlp, case):
     assert document.not_mentioned == case.get("not_mentioned", [])
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Soggy chips, friendly staff, tiny portions",
-        pytest.param(
-            "Soggy chips, rude staff, tiny portions",
-            marks=pytest.mark.xfail(reason="'rude' is not marked as an opinion", strict=True),
-        ),
-    ],
-)
-def test_a_list_pairs_each_aspect_with_its_own_opinion(nlp, text):
+@pytest.mark.parametrize("word", ["friendly", "rude"])
+def test_a_list_pairs_each_aspect_with_its_own_opinion(nlp, word):
+    text = f"Soggy chips, {word} staff, tiny portions"
     pairs = [f"{o.text} {aspect.term}" for aspect in nlp(text).aspects for o in aspect.opinions]
     assert pairs == text.split(", ")
 
 
-@pytest.mark.parametrize("case", [_expected(case) for case in _cases("findings.jsonl")])
+@pytest.mark.parametrize("case", _cases("findings.jsonl"), ids=lambda case: case["text"])
 def test_findings_case(nlp, case):
     """A key that a case lacks may go either way."""
     findings = nlp(case["text"]).findings

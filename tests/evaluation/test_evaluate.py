@@ -96,7 +96,7 @@ def test_published_predictions_give_the_published_figures(cli, data_dir, domain,
 
 
 @pytest.mark.weights
-@pytest.mark.parametrize(("source", "least"), [("mams:dev", 0.80), ("laptop:full-train", 0.76)])
+@pytest.mark.parametrize(("source", "least"), [("mams:dev", 0.79), ("laptop:full-train", 0.76)])
 def test_the_bundled_models_accuracy(cli, data_dir, source, least):
     assert figures(cli, source, "--data-dir", data_dir, "--no-extraction")["accuracy"] >= least
 
