@@ -41,7 +41,7 @@ def test_a_tiny_model_trains_and_reloads(toy_model):
 
 def test_the_export_is_fused_int8_and_keeps_the_accuracy(toy_model):
     operators = {node.op_type for node in onnx.load(toy_model / "model.onnx").graph.node}
-    assert {"DynamicQuantizeMatMul", "MultiHeadAttention"} <= operators
+    assert {"MatMulIntegerToFloat", "MultiHeadAttention"} <= operators
     examples = toy_examples(700, seed=5)
     exported = score_examples(arde.load(toy_model).scorer, examples)
     assert len(exported.gold) >= 1000
