@@ -49,16 +49,21 @@ def trial(encoder):
     return made | {"accuracy": accuracy, "span_f1": span_f1, "precision": record["precision"]}
 
 
+def kept_trials(run, encoders, folder):
+    """Yield each encoder's name and result, running only those that the folder lacks."""
+    for encoder in encoders:
+        path = folder / f"{Path(encoder).name}.json"
+        if not path.exists():
+            write_text(path, json.dumps(run(encoder), indent=1) + "\n")
+        yield path.stem, json.loads(path.read_text())
+
+
 def main(encoders):
     print("| | open data | restaurant | laptop | mean | span F1 | precision |")
-    for encoder in encoders or ENCODERS:
-        path = RESULTS / f"{Path(encoder).name}.json"
-        if not path.exists():
-            write_text(path, json.dumps(trial(encoder), indent=1) + "\n")
-        result = json.loads(path.read_text())
+    for name, result in kept_trials(trial, encoders or ENCODERS, RESULTS):
         accuracies = result["accuracy"].values()
         cells = [f"{100 * x:.1f}" for x in (*accuracies, fmean(accuracies), result["span_f1"])]
-        print(f"| {path.stem} | {' | '.join(cells)} | {result['precision']} |", flush=True)
+        print(f"| {name} | {' | '.join(cells)} | {result['precision']} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 Each trains as `accurate` does, for one epoch on a tenth of the mix.
 """
 
-import json
 import random
 import sys
 import tempfile
@@ -11,9 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from accurate_model import ENCODER, SETTINGS, starting_model
+from compare_encoders import kept_trials
 from open_data import findings_data
 
-from arde.core.files import write_text
 from arde.papers.provenance import provenance
 from arde.training.loop import fit
 
@@ -33,13 +32,9 @@ def trial(encoder):
 
 def main(encoders):
     print("| | accuracy | span F1 | clause accuracy | seconds |")
-    for encoder in encoders or ENCODERS:
-        path = RESULTS / f"{Path(encoder).name}.json"
-        if not path.exists():
-            write_text(path, json.dumps(trial(encoder), indent=1) + "\n")
-        result = json.loads(path.read_text())
+    for name, result in kept_trials(trial, encoders or ENCODERS, RESULTS):
         cells = [f"{100 * result[key]:.1f}" for key in ("accuracy", "span_f1", "clause_accuracy")]
-        print(f"| {path.stem} | {' | '.join(cells)} | {result['seconds']:.0f} |", flush=True)
+        print(f"| {name} | {' | '.join(cells)} | {result['seconds']:.0f} |", flush=True)
 
 
 if __name__ == "__main__":
