@@ -10,7 +10,7 @@ from arde.codebook.config import DEFAULT
 from arde.codebook.embeddings import Embeddings
 from arde.codebook.encoder import english_encoder
 from arde.codebook.names import stems
-from arde.codebook.problem_names import true_names
+from arde.codebook.problem_names import name_key, true_names
 from arde.codebook.segments import Phrase
 from arde.codebook.subjects import find_subjects
 
@@ -222,3 +222,18 @@ def test_a_word_in_nearly_all_reviews_is_the_thing_reviewed():
 @pytest.mark.parametrize("wordings", [LATE, CHARGED, CRASH, RUDE])
 def test_a_complaint_that_every_review_makes_is_still_one_problem(wordings):
     assert grouped(wordings * 20)[0] == [list(range(60))]
+
+
+@pytest.mark.parametrize(
+    ("name", "other", "is_one"),
+    [
+        ("kettles are too loud", "too loud", True),
+        ("kettle was leaking", "leaking", True),
+        ("lid is too loud", "too loud", False),
+        ("kettle is too loud", "kettle is too slow", False),
+        ("no kettle", "no acme", False),
+    ],
+)
+def test_names_that_differ_only_by_the_products_own_are_one_problem(name, other, is_one):
+    subjects = ["acme", "kettle"]
+    assert (name_key(name, subjects) == name_key(other, subjects)) is is_one

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from arde.codebook.encoder import WIDTH, Encoder, Vectors
+from arde.codebook.encoder import WIDTH, Encoder, Judgement, Vectors
 from arde.codebook.segments import Phrase, phrase_of_text, without_words
 from arde.core.types import Array, Progress
 from arde.scorers.session import usable_cores
@@ -65,11 +65,10 @@ class Embeddings:
         rows = np.array([self._rows[phrase] for phrase in phrases], dtype=np.float32)
         return Vectors(*np.split(rows.reshape(-1, 2 * WIDTH + 3), [WIDTH, 2 * WIDTH], axis=1))
 
-    def judged(self, phrases: Sequence[Phrase]) -> Vectors:
-        """Return only the judgements, which for a whole file take far less memory."""
+    def judged(self, phrases: Sequence[Phrase], judgement: Judgement) -> Array:
+        """Return one chance for each, which for a whole file takes far less memory than vectors."""
         self.add(phrases)
-        rows = np.array([self._rows[phrase][2 * WIDTH :] for phrase in phrases], dtype=np.float32)
-        return Vectors(np.empty(0), np.empty(0), rows.reshape(-1, 3))
+        return np.array([self._rows[own][2 * WIDTH + judgement] for own in phrases], np.float32)
 
     def of_texts(self, texts: Iterable[str]) -> Vectors:
         return self.of([phrase_of_text(text) for text in texts])

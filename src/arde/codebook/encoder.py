@@ -5,6 +5,7 @@ One pass gives two vectors: what a clause is about, and what it says is wrong.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from enum import IntEnum
 from functools import cache
 from pathlib import Path
 from threading import Lock
@@ -27,6 +28,14 @@ _PULL, _PULL_TEMPERATURE, _PULL_FAULTS = 0.6, 0.04, 32
 _WHOLE_LENGTH = 4000
 
 
+class Judgement(IntEnum):
+    """The columns of a phrase's judgements. Each is a chance."""
+
+    STATES_FAULT = 0  # it says what is wrong or wanted, and is no story or plea
+    IS_GENERAL = 1  # it is a verdict on the whole, such as "great app"
+    READS_AS_NAME = 2  # it is worded like a line of a codebook
+
+
 class Vectors(NamedTuple):
     """Each has a row for each phrase."""
 
@@ -36,18 +45,15 @@ class Vectors(NamedTuple):
 
     @property
     def states_fault(self) -> Array:
-        """Return the chance that it says what is wrong or wanted, and is no story or plea."""
-        return self.judgements[..., 0]
+        return self.judgements[..., Judgement.STATES_FAULT]
 
     @property
     def is_general(self) -> Array:
-        """Return the chance that it is a verdict on the whole, such as "great app"."""
-        return self.judgements[..., 1]
+        return self.judgements[..., Judgement.IS_GENERAL]
 
     @property
     def reads_as_name(self) -> Array:
-        """Return the chance that it is worded like a line of a codebook."""
-        return self.judgements[..., 2]
+        return self.judgements[..., Judgement.READS_AS_NAME]
 
 
 class Encoder(Protocol):

@@ -12,7 +12,7 @@ from arde.codebook.clustering import mean_cosine, members_of, representatives, t
 from arde.codebook.config import Config
 from arde.codebook.corpus import Corpus
 from arde.codebook.embeddings import Embeddings
-from arde.codebook.encoder import Vectors, unit
+from arde.codebook.encoder import Judgement, Vectors, unit
 from arde.codebook.find_themes import distinct_short
 from arde.codebook.problem_names import modest_name, true_names
 from arde.codebook.segments import REQUEST, example_text
@@ -59,7 +59,7 @@ class ProblemFinder:
 
         A group with no true name says only what it is about, or else is split into tighter ones.
         """
-        stated = self.embeddings.judged(self.corpus.phrases(pool)).states_fault
+        stated = self.embeddings.judged(self.corpus.phrases(pool), Judgement.STATES_FAULT)
         clear = self.corpus.sample(pool[stated >= self.config.states_fault], _MAX_CLUSTERED)
         candidates = []
         for group in self._named(pool, self._candidates(clear, 0), modest=False):

@@ -18,12 +18,14 @@ from arde.codebook.segments import Phrase
 from arde.codebook.theme_names import commonest_thing
 from arde.core.types import Array
 from arde.text.quotes import excerpt
+from arde.text.terms import fold_term
 
 _OTHER_COMPLAINTS = "other complaints about "
 _BUNDLED, _WORDINGS = 25, 12  # candidates of each kind
 _NEAREST = 200  # bundled names, of which many speak of another trade
 _MAX_WORDS, _MAX_CHARS = 8, 70
 _ARTICLE = re.compile(r"^(?:the|this|my|your|our|their|an?)\s+", re.IGNORECASE)
+_SAID_OF = re.compile(r"(\w+) (?:is|are|was|were) (.+)")
 _DANGLING = re.compile(r"\s(?:at|to|on|from|by|with|for|of)$")  # where personal data was masked
 # The log-odds that a name is true of a clause, as model-read pairs of the choosing sets gave them.
 _PER_COSINE, _PER_WORD, _PER_THING, _AT_NONE = 7.2, 1.5, 1.1, -6.5
@@ -79,6 +81,13 @@ def modest_name(
 
 def as_request(name: str) -> str:
     return name.replace(_OTHER_COMPLAINTS, "other requests about ")
+
+
+def name_key(name: str, subjects: Sequence[str]) -> str:
+    """Return the key under which "seats are hard" and "hard" are one, in a file about seats."""
+    parts = _SAID_OF.fullmatch(name)
+    is_of_whole = parts and fold_term(parts[1]) in map(fold_term, subjects)
+    return fold_term(parts[2] if parts and is_of_whole else name)
 
 
 def _bundled(kind: str, centre: Array, vocabulary: Set[str]) -> Iterator[_Candidate]:

@@ -17,12 +17,12 @@ from arde.codebook.clustering import tight_clusters
 from arde.codebook.config import DEFAULT, Config
 from arde.codebook.corpus import Corpus
 from arde.codebook.embeddings import Embeddings
-from arde.codebook.encoder import unit
+from arde.codebook.encoder import Judgement, unit
 from arde.codebook.entries import OTHER, Entry, Problem, Theme
 from arde.codebook.find_problems import Group, ProblemFinder
 from arde.codebook.find_themes import theme_clusters, theme_examples
 from arde.codebook.names import stems
-from arde.codebook.problem_names import as_request
+from arde.codebook.problem_names import as_request, name_key
 from arde.codebook.segments import PRAISE, Phrase, phrase_of_text
 from arde.codebook.theme_matching import ThemeMatcher
 from arde.codebook.theme_names import commonest_thing, theme_names
@@ -81,7 +81,8 @@ class _Draft:
         # What good topics leave over is mostly odds and ends.
         cohesion = config.theme_cohesion if book.themes else -1
         round_ = _next_round(book.themes.values())
-        is_verdict = self.embeddings.judged(corpus.phrases(left)).is_general >= config.general
+        chances = self.embeddings.judged(corpus.phrases(left), Judgement.IS_GENERAL)
+        is_verdict = chances >= config.general
         for general, least in ((False, cohesion), (True, -1)):
             own = left[is_verdict == general]
             for members in theme_clusters(corpus, own, general, least, self.embeddings, config):
@@ -183,9 +184,8 @@ class _Draft:
         entries: dict[str, Any] = (
             self.book.themes if isinstance(entry, Theme) else self.book.problems
         )
-        twin = self._twins.get(
-            key := (type(entry), getattr(entry, "within", None), fold_term(names[0]))
-        )
+        said = name_key(names[0], self.book.options.subjects)
+        twin = self._twins.get(key := (type(entry), getattr(entry, "within", None), said))
         if twin:
             entry.name, entry.merged_into = entries[twin].name, twin
         else:
