@@ -82,6 +82,7 @@ clauses: .venv/dev
 benchmark: .venv/dev
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/stages.py
+	$(BIN)/python benchmarks/job_stages.py
 	$(BIN)/python benchmarks/against_release.py
 	$(BIN)/python benchmarks/streaming.py
 	$(BIN)/python benchmarks/load.py
