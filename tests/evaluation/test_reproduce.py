@@ -7,7 +7,7 @@ from support import ROOT, toy_examples, write_arts, write_xml
 
 from arde.corpora.benchmarks import BENCHMARKS
 from arde.papers import arde_tables, grids, position_tables
-from arde.papers.cells import figure, gain, oracle_gain
+from arde.papers.cells import figure, gain, gain, oracle_gain
 from arde.papers.distances import opinion_distances
 from arde.papers.document import with_tables
 from arde.papers.grids import Paper, grid
@@ -90,6 +90,14 @@ def test_a_weighted_result_that_names_no_pooling_is_not_taken_for_the_maximum(cl
     assert "| weighted, max | 0 | not run |" in baselines
     pending = cli("reproduce", "arde", "--results", tmp_path, "--dry-run").out.split()
     assert "bert_weighted-max_laptop_1" in pending
+
+
+def test_the_papers_grid_takes_weighted_with_the_maximum_and_not_the_mean():
+    results = [r for r in read_results(ROOT / "results" / "arde") if r["model"] == "bert"]
+    counted = [r for r in results if r["variant"] != "weighted" or r["pooling"] == "max"]
+    lines = arde_tables.tables(results)["rules"].splitlines()
+    assert "grid**: 8 runs" in lines[2]
+    assert f"{sum(gain(r, 'arts', 'fixed') for r in counted) / 8:+.2f}" in lines[4]
 
 
 def test_every_committed_result_says_what_made_it():

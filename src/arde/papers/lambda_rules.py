@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from arde.core.design import Strategy
+from arde.core.design import DEFAULT_POOLING, Strategy
 from arde.core.types import Array
 from arde.papers.cells import (
     NOT_RUN,
@@ -66,11 +66,15 @@ def _rows(runs: Sequence[Result]) -> Iterator[list[object]]:
 
 
 def _overall(runs: Sequence[Result]) -> str:
-    """Weighted stands apart, as its gains would swamp the others'."""
+    """Weighted also stands apart, as it gains the most."""
     groups = by_strategy(runs)
     others = [run for strategy in Strategy for run in groups.pop(strategy, ())]
+    together = {
+        "the paper's grid": others + groups[f"{Strategy.WEIGHTED}, {DEFAULT_POOLING}"],
+        "paired, marked and averaged": others,
+    }
     rows: list[list[object]] = []
-    for name, own in ({"paired, marked and averaged": others} | groups).items():
+    for name, own in (together | groups).items():
         rows += [
             [f"**{name}**: {len(own)} run{'s' * (len(own) != 1)}"],
             *(_rows(own) if own else ()),
