@@ -7,7 +7,7 @@ from support import ROOT, toy_examples, write_arts, write_xml
 
 from arde.corpora.benchmarks import BENCHMARKS
 from arde.papers import arde_tables, grids, position_tables
-from arde.papers.cells import figure, gain, gain, oracle_gain
+from arde.papers.cells import figure, gain, oracle_gain
 from arde.papers.distances import opinion_distances
 from arde.papers.document import with_tables
 from arde.papers.grids import Paper, grid
