@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import is_dataclass
 from enum import StrEnum
 from typing import Annotated, Any
 
@@ -104,14 +103,16 @@ class Record(Struct, kw_only=True):
 
 def plain(value: Any, digits: int | None = None) -> Any:
     """Return a document, or a part of one, as dictionaries and lists."""
-    if is_dataclass(value) or hasattr(value, "_fields"):
-        names = getattr(value, "_fields", None) or value.__slots__
-        return {name: plain(getattr(value, name), digits) for name in names}
+    if isinstance(value, float):
+        return round(value, digits) if digits else value
+    if value is None or isinstance(value, (str, int)):
+        return value
     if isinstance(value, dict):
         return {key: plain(item, digits) for key, item in value.items()}
     if isinstance(value, list):
         return [plain(item, digits) for item in value]
-    return round(value, digits) if digits and isinstance(value, float) else value
+    names = getattr(value, "_fields", None) or value.__slots__
+    return {name: plain(getattr(value, name), digits) for name in names}
 
 
 def make_record(

@@ -21,6 +21,8 @@ from arde.text.tagging import decode_aspects, decode_clauses, decode_opinions
 
 _AHEAD_FROM = 200  # sentences in a batch; a source that gives fewer may be slow to give more
 
+_Pending = Iterable[Scores | ArdeError]  # a call's answers, which may not be decoded yet
+
 
 class _Outputs(NamedTuple):
     """One sentence's part of a call."""
@@ -96,7 +98,7 @@ class OnnxScorer(Scorer):
         return feed
 
     def _start(
-        self, queries: Sequence[Query], each: Callable[..., Iterator[Answers]]
+        self, queries: Sequence[Query], each: Callable[..., Iterator[_Pending]]
     ) -> Callable[[], Answers]:
         """Hand the calls to `each`, which is a kind of `map`. Return what collects the answers."""
         bare: dict[int, Tokens] = {}
@@ -117,18 +119,24 @@ class OnnxScorer(Scorer):
 
         return finish
 
-    def _answer(self, asked: Sequence[tuple[Query, Tokens]]) -> Answers:
-        if self.manifest.design.strategy is None:
+    def _answer(self, asked: Sequence[tuple[Query, Tokens]]) -> _Pending:
+        design = self.manifest.design
+        if design.strategy is None:
             return [self._score_by_span(query, bare) for query, bare in asked]
-        logits, tags, links, *more = self.run(*(bare for _, bare in asked))
-        tags, answers = softmax(tags), list[Scores | ArdeError]()
+        answers = self._decoded(asked, self.run(*(bare for _, bare in asked)))
+        # The caller decodes, so that workers seldom wait for Python's lock. It is not left with
+        # further runs of the graph, or with outputs as large as the states.
+        return answers if design.one_pass and not design.pools_states else list(answers)
+
+    def _decoded(self, asked: Sequence[tuple[Query, Tokens]], outputs: list[Array]) -> _Pending:
+        logits, tags, links, *more = outputs
+        tags = softmax(tags)
         for row, (query, bare) in enumerate(asked):
             own = _Outputs(logits[row], tags[row], links[row], [output[row] for output in more])
             try:
-                answers.append(self._score_by_token(query, bare, own))
+                yield self._score_by_token(query, bare, own)
             except ArdeError as error:
-                answers.append(error)
-        return answers
+                yield error
 
     def run(self, *inputs: Tokens) -> list[Array]:
         """Return the graph's outputs for inputs of one length."""

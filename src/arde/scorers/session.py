@@ -26,6 +26,7 @@ def open_session(model: str | bytes, device: str = "cpu") -> onnxruntime.Inferen
         onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # a plan for each shape takes memory and saves no time
     options.log_severity_level = 4  # failures arrive as exceptions
     providers = [CUDA] * (device == "cuda") + ["CPUExecutionProvider"]
     # A fallback would announce itself on standard output, among the results.

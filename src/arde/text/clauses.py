@@ -20,7 +20,9 @@ _CUT = re.compile(
 _EDGE = rf"\s,;.!?…–—{STOPS}{PAUSES}"
 _JOINER = rf"(?:{_CONTRAST}|and|plus)"
 _LEAD = re.compile(rf"(?:[{_EDGE}{OPENERS}•*]|-(?!\S)|{_JOINER}\b(?![-']))*", re.IGNORECASE)
-_TRAIL = re.compile(rf"(?:[{_EDGE}]|\s[-&]|\s(?:but|and|although)\b){{0,30}}$", re.IGNORECASE)
+_TRAIL = re.compile(  # the lookahead only saves time
+    rf"(?![^{_EDGE}])(?:[{_EDGE}]|\s[-&]|\s(?:but|and|although)\b){{0,30}}$", re.IGNORECASE
+)
 _LEAST_WORDS = 3  # on each side of a weak cut, which otherwise parts "fish and chips"
 
 

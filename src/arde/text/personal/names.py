@@ -19,7 +19,7 @@ _PRODUCTS = re.compile(
     re.IGNORECASE,
 )
 _CUE = re.compile(
-    r"""\b(?:
+    r"""\b(?=\w)(?:
         (?P<short_title>(?i:mrs?|dr)|Ms|Mx|Prof|Mme|Mlle|Sra?)\b\.?
       | (?P<title>Miss|Mister|[Dd]octor|[Pp]rofessor|[Nn]urse|Sir|Dame|Herrn?|Frau|Monsieur|Madame
             |Señora?|Signora?)(?=[ ])
