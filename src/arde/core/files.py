@@ -33,9 +33,9 @@ def cache_folder() -> Path:
     """Where downloads and LLM replies are kept."""
     if chosen := os.environ.get("ARDE_CACHE"):
         return Path(chosen)
-    import pooch
+    from platformdirs import user_cache_path
 
-    return Path(pooch.os_cache("arde"))
+    return user_cache_path("arde")
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from arde.core.types import Array
 from arde.insights.mix import is_file_column
 from arde.insights.people import SENTENCE_WORDS, People, find_people, fingerprint, rows_of
 from arde.insights.schema import RowCounts
+from arde.insights.segmenting import Segmented, segmented
 from arde.insights.settings import Settings
 from arde.insights.stored_rating import StoredRating
 from arde.tables.scale_choice import RatingTally
@@ -84,6 +85,7 @@ class Feedback:
     people: People
     decisions: Decisions  # of a language model, from the settings' codebook
     keys: list[str]  # of each text, by which a decision finds it
+    segmented: Segmented | None
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -105,7 +107,7 @@ class Feedback:
 
     def segments_of(self, record: Record) -> tuple[list[FindingRecord], list[Segment]]:
         """Return the findings and segments of one of the records, as the corpus has them."""
-        findings, segments = self.decisions.applied(record, self.people.masked(record.text, record))
+        _, findings, segments = segmented(record, self.people, self.decisions, self.segmented)
         return findings, [_marked(segment, self.has_topics) for segment in segments]
 
     def shown_group(self, value: str, column: str | None = None) -> str:
@@ -120,8 +122,15 @@ def _marked(segment: Segment, has_topics: bool) -> Segment:
     return segment._replace(topic=segment.topic or OTHER) if has_topics else segment
 
 
-def read_feedback(records: Iterable[Record], settings: Settings) -> Feedback:
-    """Read the records twice: first to learn who is who, and then to count."""
+def read_feedback(
+    records: Iterable[Record],
+    settings: Settings,
+    recall: Callable[[People], Segmented] | None = None,
+) -> Feedback:
+    """Read the records twice: first to learn who is who, and then to count.
+
+    `recall` returns what is already segmented of these people's texts, to which the rest is added.
+    """
     records = list(records) if isinstance(records, Iterator) else records
     rows = rows_of(records)
     sample = list(islice(rows, SAMPLE_ROWS))
@@ -130,7 +139,8 @@ def read_feedback(records: Iterable[Record], settings: Settings) -> Feedback:
     fields = [person[0].fields for person in sample]
     stored = StoredRating(settings, sample[0][0], fields)
     settings = stored.settings.completed(fields)
-    reader = _Reader(settings, find_people(records, settings))
+    people = find_people(records, settings)
+    reader = _Reader(settings, people, recall(people) if recall else None)
     for person in chain(sample, rows):
         stored.check(person[0])
         reader.add(person)
@@ -155,9 +165,10 @@ def sorted_corpus(
 
 
 class _Reader:
-    def __init__(self, settings: Settings, people: People) -> None:
+    def __init__(self, settings: Settings, people: People, known: Segmented | None) -> None:
         self._settings = settings
         self._people = people
+        self._segmented = known
         self._decisions = Decisions.of(settings.codebook)
         self._keys: list[str] = []
         self._counts = RowCounts()
@@ -238,8 +249,8 @@ class _Reader:
     def _add_text(self, record: Record) -> None:
         review, text = len(self._rows), len(self._texts)
         # The encoder always reads masked text, so that showing personal data changes no figure.
-        masked = self._people.masked(record.text, record)
-        for finding, segment in zip(*self._decisions.applied(record, masked), strict=True):
+        masked, findings, own = segmented(record, self._people, self._decisions, self._segmented)
+        for finding, segment in zip(findings, own, strict=True):
             index = self._segments.setdefault(segment, len(self._segments))
             self._found.extend((review, text, index, finding.start, finding.end))
             self._found.extend((segment.kind, round(100 * finding.confidence)))
@@ -273,4 +284,5 @@ class _Reader:
             people=self._people,
             decisions=self._decisions,
             keys=self._keys,
+            segmented=self._segmented,
         )

@@ -51,11 +51,15 @@ class People(NamedTuple):
     copies: frozenset[int]  # by place among the rows, from 0
     name_columns: frozenset[str]
     firsts: dict[int, int]  # for a counted row that follows a copy of itself, the first one
+    checksum: bytes  # of all that they wrote
 
     def masked(self, text: str, record: Record) -> str:
         """Return a text cleaned and masked, also of what the record's cells call its author."""
+        return mask(clean(text), self.names(record))
+
+    def names(self, record: Record) -> list[str]:
         cells = (cell for column, cell in record.fields.items() if column in self.name_columns)
-        return mask(clean(text), [clean(cell_text(cell)) for cell in cells])
+        return [clean(cell_text(cell)) for cell in cells]
 
     def masked_cell(self, cell: str, column: str | None) -> str:
         return MASK * len(cell) if column in self.name_columns else mask(cell)
@@ -106,7 +110,8 @@ def find_people(records: Iterable[Record], settings: Settings) -> People:
     named = {column for column in columns if _role(column).is_author_name}
     bare = {c for c, seen in bare_names.items() if seen.total() < _ROWS_OF_A_THING * len(seen)}
     copies, firsts = _copies(rows)
-    return People(copies, frozenset(named | bare), firsts)
+    checksum = hashlib.sha256(b"".join(row.said for row in rows)).digest()
+    return People(copies, frozenset(named | bare), firsts, checksum)
 
 
 @dataclass(frozen=True)

@@ -15,12 +15,12 @@ from arde.codebook.embeddings import Embeddings
 from arde.codebook.propose import propose
 from arde.codebook.subjects import find_subjects
 from arde.core.record import Record
-from arde.insights.feedback import Feedback, read_feedback
+from arde.insights.feedback import Feedback
 from arde.insights.settings import Settings
 from arde.insights.study import Study, measure
 from arde.text.language import MULTILINGUAL_MODEL
 from arde.workflow.progress import Monitor, Stage
-from arde.workflow.study_cache import Coded, StudyCache
+from arde.workflow.study_cache import Coded, StudyCache, cached_feedback
 
 _FOREIGN_SHARE = 0.05  # fewer may be English reviews that the detector misread
 
@@ -31,7 +31,7 @@ def study_of(
     """Return the study of these records."""
     monitor = monitor or Monitor()
     monitor.tell(Stage.EMBEDDING)
-    feedback = read_feedback(records, settings)
+    feedback = cached_feedback(records, settings)
     given = settings.codebook or Codebook()
     cache = StudyCache(feedback, given, _needs_bridge(feedback))
     coded = cache.coded()

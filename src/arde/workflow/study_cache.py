@@ -1,6 +1,6 @@
-"""A study's vectors and codes, kept in the cache for the next question about the same findings.
+"""A study's segments, vectors and codes, kept in the cache for the next question.
 
-Each file is encrypted under a checksum of those findings. So once the results are deleted, the
+Each file is encrypted under a checksum of what was studied. So once the results are deleted, the
 cache gives away nothing that customers wrote.
 """
 
@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
@@ -24,15 +25,19 @@ from arde.codebook.book import Codebook
 from arde.codebook.embeddings import Embeddings
 from arde.codebook.segments import Phrase
 from arde.core.files import cache_folder, digest, replacing, sha256
+from arde.core.record import Record
 from arde.core.types import Array
-from arde.insights.feedback import Feedback
+from arde.insights.feedback import Feedback, read_feedback
+from arde.insights.people import People
+from arde.insights.segmenting import Segmented
+from arde.insights.settings import Settings
 from arde.workflow.packing import pack, unpack
 
 log = logging.getLogger(__name__)
 
 MOST_BYTES = 500_000_000  # of all files; those unused for longest go first
 LEAST_SEGMENTS = 200  # fewer take a moment, and might be guessed
-BLOCK = 2048  # vectors in one value
+BLOCK = 2048  # vectors or texts in one value
 _SUFFIX = ".study"
 
 
@@ -84,7 +89,7 @@ class _File:
                     nonce = os.urandom(16).hex()
                     archive.writestr(nonce, self._crypted(value, nonce))
             _trim(self._path.parent)
-        except OSError as error:  # it only saves time
+        except (OSError, UnicodeEncodeError) as error:  # it only saves time
             log.debug("The study is not kept: %s", error)
 
 
@@ -95,6 +100,26 @@ def _trim(folder: Path) -> None:
         total += status.st_size
         if total > MOST_BYTES:
             path.unlink(missing_ok=True)
+
+
+def cached_feedback(records: Iterable[Record], settings: Settings) -> Feedback:
+    """Return the records' feedback, with the segments that an earlier question made."""
+    known: Segmented = {}
+    recalled = 0
+
+    def recall(people: People) -> Segmented:
+        nonlocal recalled
+        for block in _File(people.checksum).read():
+            known.update(unpack(block, Segmented))
+        recalled = len(known)
+        return known
+
+    feedback = read_feedback(records, settings, recall)
+    if len(known) > recalled and len(feedback.corpus.segments) >= LEAST_SEGMENTS:
+        items = iter(known.items())
+        blocks = iter(lambda: dict(islice(items, BLOCK)), {})
+        _File(feedback.people.checksum).write(map(pack, blocks))
+    return feedback
 
 
 def packed_vectors(embeddings: Embeddings, phrases: list[Phrase]) -> Iterator[bytes]:
