@@ -112,4 +112,5 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")  # a console that cannot show λ
     app = make_app(sys.argv[1:])
     gc.freeze()  # or every collection, and the exit, would search all that was imported
+    gc.set_threshold(50_000)  # a job makes millions of small objects, and few cycles
     app(prog_name="arde")

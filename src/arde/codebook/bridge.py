@@ -70,6 +70,9 @@ class BridgedEncoder:
         with np.load(PACKAGED / MAPS) as maps:
             self._maps = {name: maps[name].astype(np.float32) for name in maps}
 
+    def open(self) -> Graph:
+        return english_encoder().open()
+
     def encode(self, phrases: Sequence[Phrase]) -> Vectors:
         foreign = np.array([is_foreign(phrase.text) for phrase in phrases])
         found = Vectors(*(np.empty((len(phrases), n), np.float32) for n in (WIDTH, WIDTH, 3)))

@@ -6,6 +6,7 @@ from threadpoolctl import threadpool_limits
 from arde.codebook.encoder import unit
 from arde.core.types import Array
 
+_ROWS = 256
 _STARTS = 3
 _REFINEMENTS = 15
 _UNSEEDED, _NEAR_SEED, _SEEDED_STEPS, _SEED_WEIGHT = 4, 0.33, 6, 0.35
@@ -75,12 +76,21 @@ def joined(
 def tight_clusters(vectors: Array, least_cosine: float) -> list[Array]:
     """Return clusters by average linkage. Many will hold only one."""
     from scipy.cluster.hierarchy import fcluster, linkage
-    from scipy.spatial.distance import squareform
 
     if len(vectors) < 2:
         return members_of(np.arange(len(vectors)))
-    distances = squareform(np.maximum(1 - vectors @ vectors.T, 0), checks=False)
-    return members_of(fcluster(linkage(distances, "average"), 1 - least_cosine, "distance"))
+    tree = linkage(_distances(vectors), "average")
+    return members_of(fcluster(tree, 1 - least_cosine, "distance"))
+
+
+def _distances(vectors: Array) -> Array:
+    """Return each pair's cosine distance, as `pdist` would but faster, with no square in memory."""
+    distances, filled = np.empty(len(vectors) * (len(vectors) - 1) // 2), 0
+    for start in range(0, len(vectors), _ROWS):
+        block = np.maximum(1 - vectors[start : start + _ROWS] @ vectors[start:].T, 0)
+        for later, row in enumerate(block, 1):
+            distances[filled : (filled := filled + len(row) - later)] = row[later:]
+    return distances
 
 
 def representatives(vectors: Array, centre: Array, count: int) -> list[int]:

@@ -27,17 +27,20 @@ class Embeddings:
         new = [phrase for phrase in dict.fromkeys(phrases) if phrase not in self._rows]
         if not new:
             return
-        new.sort(key=lambda phrase: (len(phrase.text), phrase))  # so that many can share a call
+        self.encoder.open()  # a worker could not reuse the memory that this thread has freed
+        # So that many can share a call, and the workers end together on short ones.
+        new.sort(key=lambda phrase: (-len(phrase.text), phrase))
         workers = 1 if len(new) < _LEAST_SHARED else self._threads or usable_cores()
         size = min(_STEP, -(-len(new) // workers))
         parts = [new[start : start + size] for start in range(0, len(new), size)]
+        sizes = np.cumsum([sum(len(phrase.text) + 1 for phrase in part) for part in parts])
         pool = ThreadPoolExecutor(workers)
         try:
             encoded = (pool.map if workers > 1 else map)(self._encode, parts)
-            for done, (part, rows) in enumerate(zip(parts, encoded, strict=True), 1):
+            for part, rows, done in zip(parts, encoded, sizes / sizes[-1], strict=True):
                 self.restore(part, rows)
                 if progress:
-                    progress(done / len(parts))
+                    progress(float(done))
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -64,6 +67,11 @@ class Embeddings:
         self.add(phrases)
         rows = np.array([self._rows[phrase] for phrase in phrases], dtype=np.float32)
         return Vectors(*np.split(rows.reshape(-1, 2 * WIDTH + 3), [WIDTH, 2 * WIDTH], axis=1))
+
+    def topics(self, phrases: Sequence[Phrase]) -> Array:
+        """Return only the topic vectors, in half the time and memory."""
+        self.add(phrases)
+        return np.array([self._rows[own][:WIDTH] for own in phrases], np.float32).reshape(-1, WIDTH)
 
     def judged(self, phrases: Sequence[Phrase], judgement: Judgement) -> Array:
         """Return one chance for each, which for a whole file takes far less memory than vectors."""

@@ -57,6 +57,10 @@ class Vectors(NamedTuple):
 
 
 class Encoder(Protocol):
+    def open(self) -> object:
+        """Load the weights now, and not on the thread that first encodes."""
+        ...
+
     def encode(self, phrases: Sequence[Phrase]) -> Vectors:
         """Return a row for each of one or more phrases, which no other phrase changes."""
         ...
@@ -131,10 +135,13 @@ class EnglishEncoder:
         # What all short texts share, and would make any two words seem alike.
         self._common = np.load(FOLDER / "common.npy")
 
-    def encode(self, phrases: Sequence[Phrase]) -> Vectors:
+    def open(self) -> Graph:
         with self._opening:
             self._graph = self._graph or Graph(FOLDER)
-        mean, fault, judgements = self._graph.run(phrases)
+            return self._graph
+
+    def encode(self, phrases: Sequence[Phrase]) -> Vectors:
+        mean, fault, judgements = self.open().run(phrases)
         topic = unit(mean - (mean * self._common).sum(axis=1, keepdims=True) * self._common)
         return Vectors(topic, toward_known_faults(fault), judgements)
 

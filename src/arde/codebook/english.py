@@ -1,11 +1,14 @@
 """Telling by its words whether a phrase is English, as most are too short for a detector."""
 
+from functools import lru_cache
+
 from arde.codebook.names import words_of
 from arde.text.english import english_words
 
 _UNKNOWN_SHARE = 0.2  # the list has some short words of other languages, and many English typos
 
 
+@lru_cache(1 << 15)
 def is_known(word: str) -> bool:
     parts = word.lower().removesuffix("n't").partition("'")[0].split("-")
     return all(part in english_words() for part in parts)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arde.codebook.assign import problem_scores
+from arde.codebook.assign import CHUNK, problem_scores
 from arde.codebook.clustering import mean_cosine, members_of, representatives, tight_clusters
 from arde.codebook.config import Config
 from arde.codebook.corpus import Corpus
@@ -127,8 +127,9 @@ class ProblemFinder:
         if not candidates:
             return {}
         centres = [unit(self.embeddings.faults_of(own.examples).sum(axis=0)) for own in candidates]
-        read = self.embeddings.of(self.corpus.phrases(pool))
-        scores = problem_scores(read, np.array(centres), self.config)
+        parts = np.split(pool, range(CHUNK, len(pool), CHUNK))
+        reads = (self.embeddings.of(self.corpus.phrases(part)) for part in parts)
+        scores = np.vstack([problem_scores(read, np.array(centres), self.config) for read in reads])
         scores[scores < [own.threshold for own in candidates]] = -np.inf
         kept = list(range(len(candidates)))
         while kept:

@@ -36,7 +36,7 @@ def theme_clusters(
     indices = corpus.sample(indices, _MAX_CLUSTERED)
     if not len(indices):
         return
-    vectors = embeddings.of(corpus.phrases(indices)).topic
+    vectors = embeddings.topics(corpus.phrases(indices))
     weights = np.sqrt(corpus.weights[indices])  # so that a stock phrase claims no theme
     if general:
         clusters = broad_clusters(vectors, weights, _MOST_GENERAL)
@@ -54,7 +54,7 @@ def theme_examples(
 ) -> list[str]:
     """Return texts that stand for these segments, short ones where there are enough."""
     phrases, count = corpus.phrases(members), config.theme_examples
-    vectors = embeddings.of(phrases).topic
+    vectors = embeddings.topics(phrases)
     centre = np.average(vectors, axis=0, weights=np.sqrt(corpus.weights[members]))
     texts = [example_text(phrase.text) for phrase in phrases]
     usable = sorted(distinct_short(texts, count), key=lambda i: -float(vectors[i] @ centre))

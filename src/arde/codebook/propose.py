@@ -59,7 +59,8 @@ class _Draft:
         self.book, self.corpus, self.embeddings, self.config = book, corpus, embeddings, config
         self._has_found_themes = not all(theme.is_own for theme in book.themes.values())
         self._twins: dict[tuple[type, str | None, str], str] = {}  # new entries, by best name
-        self._vocabulary = set().union(*(stems(s.phrase.text) for s in corpus.segments))
+        words = {word for segment in corpus.segments for word in segment.phrase.text.split()}
+        self._vocabulary = stems(" ".join(words))
 
     def add_stored_topics(self) -> None:
         """Add a theme for each topic that an earlier run gave the findings."""

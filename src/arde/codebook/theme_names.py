@@ -55,7 +55,7 @@ def theme_names(
     if 2 * sum(is_foreign(phrase.text) for phrase in phrases) > len(phrases) and thing:
         return [title]
     headings = bundled_names("headings")
-    fits = headings.vectors @ unit(weights @ embeddings.of(phrases).topic)
+    fits = headings.vectors @ unit(weights @ embeddings.topics(phrases))
     nearest = np.argsort(-fits, kind="stable")[:2]
     best = headings.texts[nearest[0]]
     names = [headings.texts[index] for index in nearest if fits[index] >= _HEADING_COSINE]

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 MOST_STUDIED = 200_000  # records; past it, a study that nothing needs would take too much memory
+_WORKERS_AHEAD = 100  # records, by which a model's workers have a full batch in hand
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,6 +137,8 @@ def _analyse(job: Job, analysis: Analysis, monitor: Monitor) -> Outcome:
                         break
                 if (job.summarise or job.coder) and journal is None:
                     kept.append(record)
+                if count == _WORKERS_AHEAD and job.wants_study:
+                    import_module("sklearn.cluster")  # a second's work, while they are busy
                 monitor.tell(Stage.ANALYSING, inputs.share_read(), f"row {record.row:,}")
             del nlp  # the clause encoder is as large, and can take its memory
             affordable = journal is None or count <= MOST_STUDIED
