@@ -18,7 +18,7 @@ def test_a_run_that_broke_off_is_resumed_from_python(tmp_path):
 
     def predict(questions):
         asked.extend(text for text, span in questions if span)
-        if len(asked) == 10:
+        if len(asked) == 7:
             raise KeyboardInterrupt
         return [(1, 0, 0)] * len(questions)
 

@@ -132,8 +132,7 @@ class Analyzer:
             chars += len(text) if isinstance(text, str) else 0
             if len(plans) >= size or chars >= _BATCH_CHARS:
                 yield plans
-                # Batches start small, so that the first results come at once.
-                plans, size, chars = [], min(4 * size, _BATCH_TEXTS), 0
+                plans, size, chars = [], min(self.scorer.batch_growth * size, _BATCH_TEXTS), 0
         yield plans
 
     def _plan(self, text: object, requests: list[Request] | None) -> _Plan:

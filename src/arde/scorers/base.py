@@ -44,6 +44,7 @@ class Scorer(ABC):
     finds_aspects = False
     sees_aspect = True
     window_bytes = WINDOW_BYTES
+    batch_growth = 2  # a run's first batches are small, so that its first results come at once
 
     @abstractmethod
     def score(self, queries: Sequence[Query]) -> Answers:

@@ -20,6 +20,7 @@ from arde.text.inputs import InputBuilder, Tokens, View
 from arde.text.tagging import decode_aspects, decode_clauses, decode_opinions
 
 _AHEAD_FROM = 200  # sentences in a batch; a source that gives fewer may be slow to give more
+_SMALL_BYTES = 64_000  # of one call's outputs
 
 _Pending = Iterable[Scores | ArdeError]  # a call's answers, which may not be decoded yet
 
@@ -48,6 +49,8 @@ def _from_states(view: View, states: Array, head: Array) -> Array:
 
 class OnnxScorer(Scorer):
     """Sentences of one length share a call, on as many single-threaded workers as cores."""
+
+    batch_growth = 4  # small batches share few calls, and no batch takes long
 
     def __init__(
         self,
@@ -120,13 +123,14 @@ class OnnxScorer(Scorer):
         return finish
 
     def _answer(self, asked: Sequence[tuple[Query, Tokens]]) -> _Pending:
-        design = self.manifest.design
-        if design.strategy is None:
+        if self.manifest.design.strategy is None:
             return [self._score_by_span(query, bare) for query, bare in asked]
-        answers = self._decoded(asked, self.run(*(bare for _, bare in asked)))
-        # The caller decodes, so that workers seldom wait for Python's lock. It is not left with
-        # further runs of the graph, or with outputs as large as the states.
-        return answers if design.one_pass and not design.pools_states else list(answers)
+        outputs = self.run(*(bare for _, bare in asked))
+        answers = self._decoded(asked, outputs)
+        # The caller decodes, so that workers seldom wait for Python's lock. But it is not left
+        # with further runs of the graph, or with large outputs, which could pile up.
+        is_small = sum(output.nbytes for output in outputs) <= _SMALL_BYTES
+        return answers if is_small and self.manifest.design.one_pass else list(answers)
 
     def _decoded(self, asked: Sequence[tuple[Query, Tokens]], outputs: list[Array]) -> _Pending:
         logits, tags, links, *more = outputs
