@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
@@ -19,11 +20,11 @@ from statistics import median
 from app import reviews_table
 
 RELEASE, ITS_OWN_LIBRARY = "8996914", "pycld2"
-ROUNDS, FEW = 3, 2000  # a larger file gets one round, and no second question
+ROUNDS, FEW = 3, 2000  # a larger file gets only the first measure
 READ = "import csv; texts = [r['review'] for r in csv.DictReader(open('reviews.csv', newline=''))]"
 PIPE = f"""{READ}
 import arde, sys, time
-nlp, texts = arde.load(sys.argv[1]), texts[:500]
+nlp = arde.load(sys.argv[1])
 started = time.perf_counter()
 list(nlp.pipe(texts))
 print(time.perf_counter() - started)
@@ -79,7 +80,7 @@ def one_round(sides, table, is_small):
             for model in ("default", "fast"):
                 _, *rest = run(folder, source, "-c", PIPE, model)
                 seconds = float((folder / "printed").read_text())
-                yield f"`nlp.pipe` on 500, `{model}`", side, (seconds, *rest)
+                yield f"`nlp.pipe`, `{model}`", side, (seconds, *rest)
 
 
 def show(count, measured):
@@ -103,8 +104,10 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         sides = sources(Path(folder)) | ({"BERTopic": None} if find_spec("bertopic") else {})
         for count in given.reviews:
-            table, measured = reviews_table(count), defaultdict(lambda: defaultdict(list))
-            for _ in range(given.rounds if count <= FEW else 1):
+            with ProcessPoolExecutor(1) as apart:  # a child's peak memory starts from its parent's
+                table = apart.submit(reviews_table, count).result()
+            measured = defaultdict(lambda: defaultdict(list))
+            for _ in range(given.rounds):
                 for name, side, figures in one_round(sides, table, count <= FEW):
                     measured[name][side].append(figures)
             show(count, measured)

@@ -1,6 +1,11 @@
-"""Where one thread's time goes from CSV to report, on 2,000 of Amazon's reviews."""
+"""Where one thread's time and memory go from CSV to report, on Amazon's reviews.
+
+The argument is their number, 2,000 unless it is given.
+"""
 
 import os
+import resource
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -18,14 +23,17 @@ from arde.workflow.progress import Monitor, Stage
 
 
 class Clock:
-    """Adds up the time of each stage, with its encoder's apart."""
+    """Adds up the time of each stage, with its encoder's apart, and notes the peak so far."""
 
     def __init__(self):
         self.times, self.stage, self._since = Counter(), Stage.ANALYSING, time.thread_time()
+        self.peaks = {}
 
     def lap(self, part="the rest"):
         now = time.thread_time()
-        self.times[f"{self.stage}: {part}"] += now - self._since
+        self.times[self.stage, part] += now - self._since
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+        self.peaks[self.stage] = peak / (1e6 if sys.platform == "darwin" else 1e3)
         self._since = now
 
     def progress(self, stage, done, note):
@@ -42,9 +50,9 @@ class Clock:
         return run
 
 
-def main(folder):
+def main(folder, count):
     os.environ["ARDE_CACHE"] = str(folder / "cache")
-    (source := folder / "reviews.csv").write_bytes(reviews_table(2000))
+    (source := folder / "reviews.csv").write_bytes(reviews_table(count))
     run = Run(
         sources=[str(source)],
         reading=ReadOptions(),
@@ -62,10 +70,11 @@ def main(folder):
     InferenceSession.run = clock.timed(InferenceSession.run)
     run_job(job, Monitor(clock.progress))
     clock.lap()
-    for name, seconds in clock.times.items():
-        print(f"| {name} | {seconds:.1f} s | {seconds / clock.times.total():.0%} |")
+    for (stage, part), seconds in clock.times.items():
+        share, peak = seconds / clock.times.total(), clock.peaks[stage]
+        print(f"| {stage}: {part} | {seconds:.1f} s | {share:.0%} | {peak:.0f} MB |")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        main(Path(name))
+        main(Path(name), int(sys.argv[1]) if sys.argv[1:] else 2000)
