@@ -33,8 +33,9 @@ BERTOPIC = f"{READ}; import bertopic; bertopic.BERTopic().fit_transform(texts)"
 
 
 def sources(folder):
-    archive = subprocess.check_output(["git", "archive", RELEASE, "src"])
-    subprocess.run(["tar", "x", "-C", folder], input=archive, check=True)
+    archive = folder / "release.tar"
+    subprocess.run(["git", "archive", "--output", archive, RELEASE, "src"], check=True)
+    subprocess.run(["tar", "xf", archive, "-C", folder], check=True)
     found = {RELEASE: folder / "src", "now": Path("src").resolve()}
     install = ["-m", "pip", "install", "--quiet", "--target", found[RELEASE], ITS_OWN_LIBRARY]
     subprocess.run([sys.executable, *install], check=True)
